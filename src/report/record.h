@@ -1,0 +1,110 @@
+/*
+ * Records: structs whose fields are listed once, as rows of
+ *
+ *     F(KIND, type, name, "description")
+ *
+ * The list yields the struct, its JSON in both directions, its JSON Schema and
+ * its redaction. `type` names an enum or a record, and is `_` for other kinds.
+ */
+#pragma once
+
+#include <jansson.h>
+
+#include "report/names.h"
+#include "report/variables.h"
+#include "util/text.h"
+
+enum field_kind {
+	FIELD_TEXT, /* a string, never NULL; left out of JSON when empty */
+	FIELD_WORD, /* the same, but always written and never redacted */
+	FIELD_INT,
+	FIELD_INDEX, /* an int; -1 is "none", and null in JSON */
+	FIELD_REAL,
+	FIELD_FLAG,
+	FIELD_ENUM,
+	FIELD_TEXTS,
+	FIELD_PART,     /* a record, never NULL */
+	FIELD_INLINE,   /* the same, with its members in the parent's JSON object */
+	FIELD_MAYBE,    /* a record or NULL */
+	FIELD_LIST,     /* records */
+	FIELD_CAPS,     /* a set of capabilities */
+	FIELD_VERDICTS, /* a status for each capability */
+	FIELD_VARIABLES,
+	FIELD_JSON, /* any JSON value, or NULL */
+};
+
+struct field {
+	const char *name;
+	enum field_kind kind;
+	size_t offset;
+	const struct record_type *type;
+	const char *const *names;
+	const char *description;
+};
+
+struct record_type {
+	const char *name;
+	size_t size;
+	const struct field *fields;
+	size_t count;
+};
+
+struct records LIST_OF(void);
+
+/* Walks the fields of a record type. */
+#define EACH_FIELD(field, of) \
+	const struct field *field = (of)->fields; \
+	field < (of)->fields + (of)->count; \
+	field++
+
+#define MEMBER_TEXT(type) const char *
+#define MEMBER_WORD(type) const char *
+#define MEMBER_INT(type) int
+#define MEMBER_INDEX(type) int
+#define MEMBER_REAL(type) double
+#define MEMBER_FLAG(type) bool
+#define MEMBER_ENUM(type) enum type
+#define MEMBER_TEXTS(type) struct texts
+#define MEMBER_PART(type) struct type *
+#define MEMBER_INLINE(type) struct type *
+#define MEMBER_MAYBE(type) struct type *
+#define MEMBER_LIST(type) struct type##_list
+#define MEMBER_CAPS(type) unsigned
+#define MEMBER_VERDICTS(type) struct verdicts
+#define MEMBER_VARIABLES(type) struct variables
+#define MEMBER_JSON(type) json_t *
+#define MEMBER(kind, type, name, description) MEMBER_##kind(type) name;
+
+#ifdef DEFINE_RECORD_TYPES
+#include "report/record-define.h"
+#else
+#define DEFINE_RECORD_TYPE(record, FIELDS) extern const struct record_type record##_type
+#endif
+
+/* Declares `struct NAME`, `struct NAME_list` and `NAME_type`. */
+#define RECORD(record, FIELDS) \
+	struct record { \
+		FIELDS(MEMBER) \
+	}; \
+	struct record##_list LIST_OF(struct record); \
+	DEFINE_RECORD_TYPE(record, FIELDS)
+
+/* A record with every field at its "none" value. */
+#define RECORD_NEW(record) ((struct record *)record_new(&record##_type))
+void *record_new(const struct record_type *type) __attribute__((returns_nonnull));
+
+enum encoding {
+	ENCODING_TEXT,  /* for people and scripts: stray bytes are spelled \xNN */
+	ENCODING_BYTES, /* between processes: one code point per byte, so nothing is lost */
+};
+
+json_t *record_to_json(const struct record_type *type, const void *record, enum encoding encoding);
+/* Returns NULL and sets *error if a member has the wrong type. Unknown members are ignored. */
+void *record_from_json(const struct record_type *type, const json_t *object, enum encoding encoding,
+		       const char **error);
+/* A JSON string from any bytes. */
+json_t *json_text(const char *text);
+
+/* Replaces each free text in the record, and in those below it, by what `map` returns. */
+void record_map_texts(const struct record_type *type, void *record,
+		      const char *(*map)(const char *text, void *data), void *data);

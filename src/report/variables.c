@@ -1,0 +1,73 @@
+#include "report/variables.h"
+
+#include <stdlib.h>
+
+#include "util/escape.h"
+#include "util/text.h"
+
+static const struct variable *find(struct variables variables, const char *name)
+{
+	FOR_EACH (variable, variables) {
+		if (text_is(variable->name, name)) {
+			return variable;
+		}
+	}
+	return NULL;
+}
+
+const char *variables_get(struct variables variables, const char *name)
+{
+	const struct variable *variable = find(variables, name);
+	return variable ? variable->value : NULL;
+}
+
+const char *variables_text(struct variables variables, const char *name)
+{
+	return text_or(variables_get(variables, name), "");
+}
+
+bool variables_mention(struct variables variables, const char *name)
+{
+	return find(variables, name) != NULL;
+}
+
+struct variables variables_with(struct variables variables, const char *name, const char *value)
+{
+	struct variable *variable = NEW(struct variable);
+	*variable = (struct variable){name, value};
+	struct variables change = {0};
+	PUSH(change, variable);
+	return variables_merge(variables, change);
+}
+
+struct variables variables_merge(struct variables base, struct variables changes)
+{
+	struct variables merged = {0};
+	FOR_EACH (variable, base) {
+		if (!find(changes, variable->name)) {
+			PUSH(merged, variable);
+		}
+	}
+	FOR_EACH (variable, changes) {
+		PUSH(merged, variable);
+	}
+	return merged;
+}
+
+void variables_apply(struct variables changes)
+{
+	FOR_EACH (change, changes) {
+		if (change->value) {
+			setenv(change->name, change->value, 1);
+		} else {
+			unsetenv(change->name);
+		}
+	}
+}
+
+const char *variable_command(const struct variable *change)
+{
+	const char *name = escape_shell(change->name);
+	return change->value ? text_format("export %s=%s", name, escape_shell(change->value))
+			     : text_format("unset %s", name);
+}

@@ -1,0 +1,25 @@
+/* Environment variables: those that were found, or changes to make. */
+#pragma once
+
+#include "util/memory.h"
+
+struct variable {
+	const char *name;
+	const char *value; /* in a change, NULL unsets */
+};
+
+struct variables LIST_OF(const struct variable);
+
+/* The value, or NULL if the variable is absent or unset. */
+const char *variables_get(struct variables variables, const char *name);
+/* The value, or "". */
+const char *variables_text(struct variables variables, const char *name);
+bool variables_mention(struct variables variables, const char *name);
+/* A copy with one variable set, or unset by NULL. */
+struct variables variables_with(struct variables variables, const char *name, const char *value);
+/* A copy of `base` with all of `changes` laid over it. */
+struct variables variables_merge(struct variables base, struct variables changes);
+/* Makes the changes in this process. */
+void variables_apply(struct variables changes);
+/* The shell command that makes one change. */
+const char *variable_command(const struct variable *change);
