@@ -1,0 +1,202 @@
+#include "probe/call.h"
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "util/clock.h"
+
+static struct {
+	int socket;
+	struct notice *notice;
+	const struct task *task;
+	enum stage stage;
+	const char *name; /* of the call under way */
+	double started;
+	bool quiet;
+	struct step *failure;
+	struct texts trace;
+} state;
+
+static atomic_flag note_lock = ATOMIC_FLAG_INIT;
+static char note[OUTPUT_KEPT];
+
+static void send_message(const struct message *message)
+{
+	if (!wire_send(state.socket, &message_type, message)) {
+		_exit(EXIT_TROUBLE);
+	}
+}
+
+void call_connect(int socket, struct notice *notice)
+{
+	state.socket = socket;
+	state.notice = notice;
+}
+
+void call_start_task(const struct task *task)
+{
+	state.task = task;
+	state.failure = NULL;
+	state.quiet = false;
+	state.trace = (struct texts){0};
+}
+
+void call_checkpoint(const struct answer *answer)
+{
+	send_message(&(struct message){.answer = (struct answer *)answer});
+}
+
+void call_finish_task(const struct answer *answer)
+{
+	struct outcome done = {state.failure ? STATUS_FAIL : STATUS_PASS, state.failure};
+	send_message(&(struct message){.answer = (struct answer *)answer, .done = &done});
+}
+
+void call_stage(enum stage stage)
+{
+	state.stage = stage;
+}
+
+bool call_quiet(bool quiet)
+{
+	bool before = state.quiet;
+	state.quiet = quiet;
+	return before;
+}
+
+void call_note(const char *text)
+{
+	/* A note that arrives while another is being written is dropped, never waited for. */
+	if (text && !atomic_flag_test_and_set(&note_lock)) {
+		size_t used = strlen(note);
+		if (used && used + 1 < sizeof(note)) {
+			note[used++] = '\n';
+		}
+		size_t length = strnlen(text, sizeof(note) - used - 1);
+		*(char *)mempcpy(note + used, text, length) = '\0';
+		atomic_flag_clear(&note_lock);
+	}
+}
+
+static const char *take_note(void)
+{
+	if (atomic_flag_test_and_set(&note_lock)) {
+		return "";
+	}
+	const char *text = *note ? text_trim(note) : "";
+	*note = '\0';
+	atomic_flag_clear(&note_lock);
+	return text;
+}
+
+static const char *take_output(void)
+{
+	if (!state.task->traced) {
+		return wire_take_output(STDERR_FILENO, OUTPUT_KEPT);
+	}
+	PUSH(state.trace, wire_take_output(STDERR_FILENO, OUTPUT_CAPACITY));
+	return "";
+}
+
+struct texts call_trace(void)
+{
+	return state.trace;
+}
+
+bool call_begin(const char *name)
+{
+	if (state.failure) {
+		return false;
+	}
+	snprintf(state.notice->call, sizeof(state.notice->call), "%s", name);
+	state.notice->stage = (int)state.stage;
+	state.notice->serial++;
+	state.name = name;
+	state.started = clock_ms();
+	return true;
+}
+
+bool call_end(bool ok, enum code_family family, int code)
+{
+	if (!state.name) {
+		return false;
+	}
+	struct step step = {
+		.stage = state.stage,
+		.subject = state.task->subject,
+		.call = state.name,
+		.status = ok ? STATUS_PASS : STATUS_FAIL,
+		.code = code,
+		.error = code ? code_name(family, code) : "",
+		.ms = clock_ms() - state.started,
+		.message = take_note(),
+		.output = take_output(),
+		.blocked_by = "",
+	};
+	state.name = NULL;
+	if (!ok || !state.quiet || *step.message || *step.output) {
+		send_message(&(struct message){.step = &step});
+	}
+	if (!ok) {
+		state.failure = memcpy(NEW(struct step), &step, sizeof(step));
+	}
+	return ok;
+}
+
+void call_ignore(void)
+{
+	take_note();
+	state.name = NULL;
+}
+
+bool call_fail(const char *name, const char *format, ...)
+{
+	if (call_begin(name)) {
+		va_list args;
+		va_start(args, format);
+		call_note(text_vformat(format, args));
+		va_end(args);
+	}
+	return call_end(false, CODES_GL, 0);
+}
+
+bool call_failed(void)
+{
+	return state.failure != NULL;
+}
+
+const struct step *call_forgive(void)
+{
+	const struct step *failure = state.failure;
+	state.failure = NULL;
+	return failure;
+}
+
+void *call_open(const char *name, int flags)
+{
+	void *handle = NULL;
+	if (call_begin("dlopen") && !(handle = dlopen(name, flags))) {
+		call_note(dlerror());
+	}
+	call_end(handle != NULL, CODES_GL, 0);
+	return handle;
+}
+
+bool call_bind(void *pointer, void *function, const char *name)
+{
+	memcpy(pointer, &function, sizeof(function));
+	return function || call_fail("dlsym", "there is no %s", name);
+}
+
+uint32_t call_random(void)
+{
+	static uint64_t seed;
+	if (!seed) {
+		seed = (uint64_t)(clock_ms() * 1e6) ^ (uint64_t)getpid() << 40;
+	}
+	seed = seed * 6364136223846793005ULL + 1442695040888963407ULL;
+	return (uint32_t)(seed >> 32);
+}

@@ -1,0 +1,25 @@
+/* An OpenCL context with the one kernel that every proof runs. */
+#pragma once
+
+#include "probe/cl.h"
+
+struct cl_session {
+	struct cl_target target;
+	cl_context context;
+	cl_command_queue queue;
+	cl_kernel kernel;
+	bool uncached;
+};
+
+/* A new context. `extra` is two properties with their values, or fewer and then 0. */
+struct cl_session *compute_open(struct cl_target target, const cl_context_properties extra[4]);
+/* The plain context of the device, which a worker makes only once. */
+struct cl_session *compute_plain(struct cl_target target);
+/* Enqueues the kernel, which replaces each word of the buffer by compute_expect of it. */
+bool compute_run(struct cl_session *session, cl_mem buffer, size_t words, uint32_t key);
+uint32_t compute_expect(uint32_t word, size_t index, uint32_t key);
+
+uint32_t *words_random(size_t count);
+/* Fails the task unless the two are equal. `where` completes "N values are wrong ...". */
+bool words_compare(const uint32_t *actual, const uint32_t *expected, size_t count,
+		   const char *where);

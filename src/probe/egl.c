@@ -1,0 +1,206 @@
+#include "probe/egl.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xf86drm.h>
+
+#include "probe/tasks.h"
+#include "report/identity.h"
+
+struct egl egl;
+
+bool egl_end(bool ok)
+{
+	if (call_failed()) {
+		return false;
+	}
+	return call_end(ok, CODES_EGL, ok ? EGL_SUCCESS : egl.eglGetError());
+}
+
+void *egl_address(const char *name)
+{
+	void (*function)(void) = EGL_CALL(eglGetProcAddress, name);
+	call_ignore();
+	void *address = NULL;
+	memcpy((void *)&address, (void *)&function, sizeof(address));
+	return address;
+}
+
+bool egl_find(void *pointer, const char *name)
+{
+	void *address = egl_address(name);
+	memcpy(pointer, (void *)&address, sizeof(address));
+	return address != NULL;
+}
+
+bool egl_load(int scope)
+{
+	if (egl.handle) {
+		return !call_failed();
+	}
+	call_stage(STAGE_EGL_LOAD);
+	void *handle = call_open(side_loader(SIDE_EGL), RTLD_LAZY | scope);
+#define BIND(name) call_bind((void *)&egl.name, dlsym(handle, #name), #name);
+	if (handle) {
+		EGL_CORE(BIND)
+	}
+	egl.handle = call_failed() ? NULL : handle;
+	/* Intel's OpenCL looks for glGetString among the global symbols. */
+	if (egl.handle && scope == RTLD_GLOBAL && !dlopen("libOpenGL.so.0", RTLD_LAZY | scope)) {
+		(void)dlopen("libGL.so.1", RTLD_LAZY | scope);
+	}
+	return !call_failed();
+}
+
+static void on_debug(EGLenum error, const char *command, EGLint type, EGLLabelKHR thread,
+		     EGLLabelKHR object, const char *message)
+{
+	(void)error, (void)command, (void)type, (void)thread, (void)object;
+	call_note(message);
+}
+
+static bool load_drivers(void)
+{
+	/* glvnd loads every driver in the first call that needs one. */
+	call_stage(STAGE_EGL_LOAD);
+	const char *extensions =
+		text_cut(EGL_CALL(eglQueryString, EGL_NO_DISPLAY, EGL_EXTENSIONS), MAX_LIST);
+	egl_end(true);
+	egl.extensions = extensions;
+	if (text_has_word(extensions, "EGL_KHR_debug") && EGL_FIND(eglDebugMessageControlKHR)) {
+		const EGLAttrib kinds[] = {EGL_DEBUG_MSG_WARN_KHR, EGL_TRUE, EGL_NONE};
+		(void)EGL_CALL(eglDebugMessageControlKHR, on_debug, kinds);
+		call_ignore();
+	}
+	return !call_failed();
+}
+
+bool egl_list(void)
+{
+	if (egl.extensions) {
+		return !call_failed();
+	}
+	if (!egl_load(RTLD_GLOBAL) || !load_drivers()) {
+		return false;
+	}
+	call_stage(STAGE_EGL_DEVICES);
+	EGLint count = 0;
+	if (EGL_FIND(eglQueryDevicesEXT) &&
+	    EGL_DO(eglQueryDevicesEXT, COUNT(egl.devices), egl.devices, &count) &&
+	    (count < 0 || count > MAX_DEVICES)) {
+		call_fail("eglQueryDevicesEXT", "it claims more than %d devices", MAX_DEVICES);
+	}
+	egl.device_count = call_failed() ? 0 : count;
+	return !call_failed();
+}
+
+EGLDeviceEXT egl_device(const struct task *task)
+{
+	bool quiet = call_quiet(true);
+	egl_list();
+	call_quiet(quiet);
+	call_stage(STAGE_EGL_DEVICES);
+	if (task->egl >= egl.device_count) {
+		call_fail("eglQueryDevicesEXT", "the device is not listed in a second process");
+	}
+	return call_failed() ? NULL : egl.devices[task->egl];
+}
+
+const char *egl_string(EGLDisplay display, EGLint name)
+{
+	const char *text = text_cut(EGL_CALL(eglQueryString, display, name),
+				    name == EGL_EXTENSIONS ? MAX_LIST : MAX_NAME);
+	call_ignore();
+	return text_trim(text);
+}
+
+const char *egl_device_string(EGLDeviceEXT device, EGLint name)
+{
+	const char *text = "";
+	if (EGL_FIND(eglQueryDeviceStringEXT)) {
+		text = text_cut(EGL_CALL(eglQueryDeviceStringEXT, device, name),
+				name == EGL_EXTENSIONS ? MAX_LIST : MAX_NAME);
+		call_ignore();
+	}
+	return text_trim(text);
+}
+
+void task_egl_load(const struct task *task, struct answer *answer)
+{
+	(void)task;
+	egl_load(RTLD_GLOBAL);
+	answer->library = library_describe(side_loader(SIDE_EGL), egl.handle);
+}
+
+void task_egl_list(const struct task *task, struct answer *answer)
+{
+	(void)task;
+	egl_list();
+	answer->count = egl.device_count;
+	answer->extensions = text_or(egl.extensions, "");
+}
+
+static const char *pci_of_node(const char *node)
+{
+	__typeof__(drmGetDeviceFromDevId) *get_device = NULL;
+	struct stat info;
+	void *libdrm = stat(node, &info) == 0 ? dlopen("libdrm.so.2", RTLD_LAZY) : NULL;
+	void *address = libdrm ? dlsym(libdrm, "drmGetDeviceFromDevId") : NULL;
+	memcpy((void *)&get_device, (void *)&address, sizeof(address));
+
+	drmDevice *device = NULL;
+	bool found = get_device && call_begin("drmGetDeviceFromDevId") &&
+		     get_device(info.st_rdev, 0, &device) == 0;
+	call_ignore();
+	if (!found || device->bustype != DRM_BUS_PCI) {
+		return "";
+	}
+	const drmPciBusInfo *pci = device->businfo.pci;
+	return pci_format(pci->domain, pci->bus, pci->dev, pci->func);
+}
+
+void task_egl_identify(const struct task *task, struct answer *answer)
+{
+	struct display *display = answer->display = RECORD_NEW(display);
+	EGLDeviceEXT device = egl_device(task);
+	const char *extensions = display->extensions = egl_device_string(device, EGL_EXTENSIONS);
+	if (text_has_word(extensions, "EGL_EXT_device_drm")) {
+		texts_add(&display->nodes, egl_device_string(device, EGL_DRM_DEVICE_FILE_EXT));
+	}
+	if (text_has_word(extensions, "EGL_EXT_device_drm_render_node")) {
+		texts_add(&display->nodes, egl_device_string(device, EGL_DRM_RENDER_NODE_FILE_EXT));
+	}
+	FOR_EACH (node, display->nodes) {
+		display->pci = *display->pci ? display->pci : pci_of_node(node);
+	}
+	call_checkpoint(answer);
+	if (text_has_word(extensions, "EGL_EXT_device_persistent_id") &&
+	    EGL_FIND(eglQueryDeviceBinaryEXT)) {
+		uint8_t uuid[UUID_BYTES] = {0};
+		EGLint size = 0;
+		if (EGL_CALL(eglQueryDeviceBinaryEXT, device, EGL_DEVICE_UUID_EXT, UUID_BYTES, uuid,
+			     &size)) {
+			display->uuid = uuid_format(uuid);
+		}
+		call_ignore();
+	}
+	if (text_has_word(extensions, "EGL_EXT_device_query_name")) {
+		display->name = egl_device_string(device, EGL_RENDERER_EXT);
+		display->vendor = egl_device_string(device, EGL_VENDOR);
+	}
+}
+
+/* Apart from the other queries because it starts CUDA, which takes 100 ms. */
+void task_egl_cuda(const struct task *task, struct answer *answer)
+{
+	EGLDeviceEXT device = egl_device(task);
+	EGLAttrib ordinal = -1;
+	answer->display = RECORD_NEW(display);
+	if (EGL_FIND(eglQueryDeviceAttribEXT) &&
+	    EGL_CALL(eglQueryDeviceAttribEXT, device, EGL_CUDA_DEVICE_NV, &ordinal) &&
+	    ordinal >= 0 && ordinal < MAX_DEVICES) {
+		answer->display->cuda = (int)ordinal;
+	}
+	call_ignore();
+}

@@ -1,0 +1,21 @@
+#include "probe/info.h"
+
+json_t *info_error(enum code_family family, int code)
+{
+	return json_pack("{s:s,s:i}", "error", text_or(code_name(family, code), "unknown"), "code",
+			 code);
+}
+
+json_t *info_failure(const struct step *step)
+{
+	return json_pack("{s:o,s:i}", "error", json_text(step_describe(step)), "code", step->code);
+}
+
+json_t *info_words(const char *list, const char *separators)
+{
+	json_t *words = json_array();
+	FOR_EACH (word, text_split(list, separators)) {
+		json_array_append_new(words, json_text(word));
+	}
+	return words;
+}

@@ -1,0 +1,108 @@
+/* Asks the dynamic linker and the kernel what the loaders and drivers keep to themselves. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "probe/call.h"
+#include "probe/tasks.h"
+#include "util/file.h"
+
+struct library *library_describe(const char *name, void *handle)
+{
+	struct library *library = RECORD_NEW(library);
+	const struct link_map *map = NULL;
+	library->name = name;
+	if (handle && dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map) == 0) {
+		library->path = text_or(file_real_path(map->l_name), map->l_name);
+	}
+	return library;
+}
+
+static struct library *try_library(const char *name, enum side side)
+{
+	call_begin("dlopen");
+	void *handle = dlopen(name, RTLD_LAZY);
+	const char *error = text_cut(handle ? "" : dlerror(), OUTPUT_KEPT);
+	call_ignore();
+	struct library *library = library_describe(name, handle);
+	library->error = error;
+	library->has_entry =
+		handle && (side == SIDE_EGL ? dlsym(handle, "__egl_Main")
+					    : dlsym(handle, "clGetExtensionFunctionAddress"));
+	return library;
+}
+
+void task_library(const struct task *task, struct answer *answer)
+{
+	call_stage(task->side == SIDE_EGL ? STAGE_EGL_LOAD : STAGE_CL_LOAD);
+	answer->library = try_library(task->path, task->side);
+	if (*answer->library->error && !task->shallow) {
+		call_fail("dlopen", "%s", answer->library->error);
+	}
+}
+
+/* Parses "file=NAME [0];  dynamically loaded by CALLER [0]". */
+static struct library *parse_request(const char *line)
+{
+	const char *marker = "dynamically loaded by ";
+	const char *name = strstr(line, "file=");
+	const char *caller = name ? strstr(name, marker) : NULL;
+	const char *name_end = caller ? strstr(name, " [") : NULL;
+	const char *caller_end = caller ? strstr(caller, " [") : NULL;
+	if (!name_end || !caller_end) {
+		return NULL;
+	}
+	name += strlen("file=");
+	caller += strlen(marker);
+	struct library *request = RECORD_NEW(library);
+	request->name = text_cut(name, (size_t)(name_end - name));
+	request->wanted_by = text_cut(caller, (size_t)(caller_end - caller));
+	return request;
+}
+
+struct library_list library_failed_requests(void)
+{
+	call_forgive();
+	struct library_list refused = {0};
+	struct texts asked = {0};
+	struct texts loaded = {0};
+	FOR_EACH (line, text_split(texts_join(call_trace(), "\n"), "\n")) {
+		const struct library *request = parse_request(line);
+		if (!request || texts_has(asked, request->name) ||
+		    text_is(request->wanted_by, program_invocation_name)) {
+			continue;
+		}
+		PUSH(asked, request->name);
+		struct library *library = try_library(request->name, SIDE_EGL);
+		library->wanted_by = request->wanted_by;
+		if (*library->error) {
+			PUSH(refused, library);
+		} else {
+			PUSH(loaded, path_base(library->name));
+		}
+	}
+	/* A driver may try one file name in several directories. */
+	struct library_list failed = {0};
+	FOR_EACH (library, refused) {
+		if (!texts_has(loaded, path_base(library->name))) {
+			PUSH(failed, library);
+		}
+	}
+	return failed;
+}
+
+/* Opening a node can start a GPU, or hang on a sick one, so it is a worker's job. */
+void task_open_node(const struct task *task, struct answer *answer)
+{
+	call_stage(STAGE_EGL_DEVICES);
+	call_begin("open");
+	int fd = open(task->path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+	answer->count = fd < 0 ? errno : 0;
+	if (fd >= 0) {
+		close(fd);
+	}
+	call_ignore();
+}

@@ -1,0 +1,218 @@
+/* Proves a route by fresh data in both directions, and times it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "probe/render.h"
+#include "probe/routes/route.h"
+#include "probe/tasks.h"
+#include "util/clock.h"
+
+#define PROOF_WIDTH 64
+#define PROOF_HEIGHT 48
+#define MAX_FRAMES 31
+#define MIN_FRAMES 5
+#define TIMING_BUDGET_MS 300
+
+static const struct route_driver *const drivers[ROUTE_COUNT] = {
+	[ROUTE_GL_SHARING] = &route_gl_sharing,
+	[ROUTE_OPAQUE_FD] = &route_opaque_fd,
+	[ROUTE_DMA_BUF] = &route_dma_buf,
+	[ROUTE_EGL_IMAGE] = &route_egl_image,
+	[ROUTE_GLX] = &route_glx,
+	[ROUTE_CUDA_GL] = &route_cuda_gl,
+	[ROUTE_HOST_COPY] = &route_host_copy,
+};
+
+static const struct {
+	const char *name;
+	int width;
+	int height;
+} sizes[] = {{"1080p", 1920, 1080}, {"4K", 3840, 2160}, {"64MiB", 4096, 4096}};
+
+struct passage {
+	const struct route_driver *driver;
+	struct frame frame;
+	/* OpenCL 1.2 cannot change an image in place, so the kernel runs on a copy of it. */
+	cl_mem scratch;
+};
+
+static struct passage open_passage(const struct ends *ends, bool is_image, int width, int height)
+{
+	struct passage passage = {
+		.driver = drivers[ends->task->route],
+		.frame = {ends, is_image, width, height, (size_t)width * (size_t)height * 4, 0,
+			  NULL, NULL},
+	};
+	passage.driver->open(&passage.frame);
+	if (is_image) {
+		gl_framebuffer(passage.frame.object);
+		passage.scratch = CL_MAKE(clCreateBuffer, ends->cl->context, CL_MEM_READ_WRITE,
+					  passage.frame.size, NULL);
+	}
+	return passage;
+}
+
+static void compute_with_opencl(const struct passage *passage, uint32_t key, uint32_t *seen)
+{
+	const struct frame *frame = &passage->frame;
+	struct cl_session *session = frame->ends->cl;
+	const size_t origin[3] = {0};
+	const size_t region[3] = {(size_t)frame->width, (size_t)frame->height, 1};
+	cl_mem buffer = frame->is_image ? passage->scratch : frame->memory;
+	if (frame->is_image) {
+		CL_DO(clEnqueueCopyImageToBuffer, session->queue, frame->memory, buffer, origin,
+		      region, 0, 0, NULL, NULL);
+	}
+	if (seen) {
+		CL_DO(clEnqueueReadBuffer, session->queue, buffer, CL_TRUE, 0, frame->size, seen, 0,
+		      NULL, NULL);
+	}
+	compute_run(session, buffer, frame->size / 4, key);
+	if (frame->is_image) {
+		CL_DO(clEnqueueCopyBufferToImage, session->queue, buffer, frame->memory, 0, origin,
+		      region, 0, NULL, NULL);
+	}
+}
+
+static void round_trip(struct passage *passage, uint32_t key, uint32_t *seen)
+{
+	GL_DO(glFinish, );
+	passage->driver->to_compute(&passage->frame);
+	if (passage->driver->compute) {
+		passage->driver->compute(&passage->frame, key, seen);
+	} else {
+		compute_with_opencl(passage, key, seen);
+	}
+	passage->driver->to_gl(&passage->frame);
+}
+
+static void gl_write(const struct frame *frame, const uint32_t *words)
+{
+	if (frame->is_image) {
+		GL_DO(glBindTexture, GL_TEXTURE_2D, frame->object);
+		GL_DO(glTexSubImage2D, GL_TEXTURE_2D, 0, 0, 0, frame->width, frame->height, GL_RGBA,
+		      GL_UNSIGNED_BYTE, words);
+	} else {
+		GL_DO(glBindBuffer, GL_COPY_WRITE_BUFFER, frame->object);
+		GL_DO(glBufferSubData, GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)frame->size, words);
+	}
+}
+
+static void gl_read(const struct frame *frame, uint32_t *words)
+{
+	if (frame->is_image) {
+		GL_DO(glReadPixels, 0, 0, frame->width, frame->height, GL_RGBA, GL_UNSIGNED_BYTE,
+		      words);
+		return;
+	}
+	/* Through a copy: imported memory cannot be mapped, and mapping may move a buffer. */
+	gl_copy(frame->object, gl_buffer(GL_COPY_WRITE_BUFFER, frame->size, GL_STREAM_READ),
+		frame->size);
+	const void *mapped = gl_map(GL_COPY_WRITE_BUFFER, frame->size, GL_MAP_READ_BIT);
+	if (mapped) {
+		memcpy(words, mapped, frame->size);
+	}
+	gl_unmap(GL_COPY_WRITE_BUFFER);
+}
+
+static bool prove(struct passage *passage)
+{
+	size_t count = passage->frame.size / 4;
+	uint32_t *words = words_random(count);
+	uint32_t *actual = memory_new(passage->frame.size);
+	uint32_t key = call_random();
+	gl_write(&passage->frame, words);
+	round_trip(passage, key, actual);
+	words_compare(actual, words, count, "on the way from GL");
+	gl_read(&passage->frame, actual);
+	for (size_t i = 0; i < count; i++) {
+		words[i] = compute_expect(words[i], i, key);
+	}
+	return words_compare(actual, words, count, "on the way back to GL");
+}
+
+static bool prove_twice(const struct ends *ends, bool is_image)
+{
+	/* The second frame catches a driver that copied once, at import. */
+	struct passage passage = open_passage(ends, is_image, PROOF_WIDTH, PROOF_HEIGHT);
+	prove(&passage);
+	bool quiet = call_quiet(true);
+	bool ok = prove(&passage);
+	call_quiet(quiet);
+	return ok;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
+}
+
+/* One frame: GL writes all of it, a kernel changes all of it, and GL has it again. */
+static double median_frame_ms(struct passage *passage)
+{
+	const struct frame *frame = &passage->frame;
+	GLuint source =
+		frame->is_image ? 0 : gl_buffer(GL_COPY_READ_BUFFER, frame->size, GL_STATIC_COPY);
+	double times[MAX_FRAMES];
+	size_t count = 0;
+	for (double end = clock_ms() + TIMING_BUDGET_MS;
+	     count < MIN_FRAMES || (count < MAX_FRAMES && clock_ms() < end);) {
+		double start = clock_ms();
+		if (frame->is_image) {
+			GL_DO(glClear, GL_COLOR_BUFFER_BIT);
+		} else {
+			gl_copy(source, frame->object, frame->size);
+		}
+		round_trip(passage, 1, NULL);
+		GL_DO(glFinish, );
+		times[count++] = clock_ms() - start;
+	}
+	qsort(times, count, sizeof(*times), compare_times);
+	return times[count / 2];
+}
+
+static void measure(const struct ends *ends, struct attempt *attempt)
+{
+	call_quiet(true);
+	for (size_t i = 0; i < COUNT(sizes); i++) {
+		struct passage passage =
+			open_passage(ends, !attempt->buffers, sizes[i].width, sizes[i].height);
+		struct timing *timing = RECORD_NEW(timing);
+		*timing = (struct timing){sizes[i].name, median_frame_ms(&passage)};
+		if (!prove(&passage)) {
+			return;
+		}
+		PUSH(attempt->timings, timing);
+	}
+}
+
+void task_route(const struct task *task, struct answer *answer)
+{
+	const struct route_driver *driver = drivers[task->route];
+	struct attempt *attempt = answer->attempt = RECORD_NEW(attempt);
+	struct ends ends = {.task = task};
+	attempt->unavailable = driver->connect(&ends);
+	if (*attempt->unavailable || call_failed() || task->shallow) {
+		return;
+	}
+	if (task->route == ROUTE_HOST_COPY) {
+		/* This route doubles as the test that both compilers can live in one process. */
+		bool quiet = call_quiet(true);
+		render_prove(ends.gl);
+		call_quiet(quiet);
+	}
+	call_stage(task->route == ROUTE_GL_SHARING ? STAGE_CL_GL_SHARE : STAGE_ROUTE);
+	attempt->buffers = driver->has_buffers && prove_twice(&ends, false);
+	call_checkpoint(answer);
+	if (driver->needs_images && ends_have_images(&ends)) {
+		attempt->images = prove_twice(&ends, true);
+	}
+	if (task->timed) {
+		measure(&ends, attempt);
+	}
+	if (task->timed && driver->has_images && !driver->needs_images && ends_have_images(&ends)) {
+		attempt->images = prove_twice(&ends, true);
+		attempt->image_problem = attempt->images ? "" : step_describe(call_forgive());
+	}
+}
