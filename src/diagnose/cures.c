@@ -1,0 +1,273 @@
+#include "diagnose/cures.h"
+
+#include "diagnose/advice.h"
+#include "util/escape.h"
+
+struct wording {
+	enum finding_kind kind;
+	const char *summary; /* what the trial shows to be wrong */
+	const char *fix;
+};
+
+static struct wording word_search(const struct remedy *remedy, const struct stack *stack)
+{
+	if (text_is(remedy->subject, "OCL_ICD_VENDORS")) {
+		return (struct wording){
+			FINDING_BAD_VARIABLE,
+			text_format("OCL_ICD_VENDORS='%s' lacks the trailing slash that %s needs.",
+				    remedy->detail, stack->loader->path),
+			"Add the slash."};
+	}
+	return (struct wording){
+		FINDING_LOADER_SEARCH_PATH,
+		text_format("The loader in use, %s, looks in %s, and so misses the drivers in %s.",
+			    remedy->subject,
+			    text_or(texts_join(stack->directories, ", "), "no directory"),
+			    remedy->detail),
+		"Point it at the system's directory."};
+}
+
+static struct wording word(const struct remedy *remedy, const struct exam *exam)
+{
+	const char *subject = remedy->subject;
+	const char *detail = remedy->detail;
+	const char *api = remedy->side == SIDE_SHARING ? "sharing" : side_title(remedy->side);
+	switch (remedy->kind) {
+	case REMEDY_REPAIR_MANIFEST:
+		return (struct wording){FINDING_MANIFEST_INVALID,
+					text_format("The loader drops %s.", subject),
+					"Register the driver afresh, for yourself."};
+	case REMEDY_EXCLUDE_DRIVER:
+		return (struct wording){FINDING_DRIVERS_CLASH,
+					text_format("%s works only without %s.", api, subject),
+					text_format("Leave %s out.", subject)};
+	case REMEDY_UNSET_VARIABLE:
+		return (struct wording){FINDING_BAD_VARIABLE,
+					text_format("%s='%s' breaks %s.", subject, detail, api),
+					text_format("Unset %s.", subject)};
+	case REMEDY_DROP_PATH_ENTRY:
+		return (struct wording){
+			FINDING_LIBRARY_SHADOWED,
+			text_format("The entry %s of %s breaks %s.", detail, subject, api),
+			text_format("Take %s out of %s.", detail, subject)};
+	case REMEDY_ADD_DIRECTORY:
+		return (struct wording){
+			FINDING_DEPENDENCY_MISSING,
+			text_format("%s is in %s, where the dynamic linker does not look.", subject,
+				    detail),
+			text_format("Put %s on the library path.", detail)};
+	case REMEDY_PRELOAD:
+		return (struct wording){FINDING_LIBRARY_TOO_OLD,
+					text_format("%s is too old for the driver.", subject),
+					text_format("Load %s in its place.", detail)};
+	case REMEDY_REGISTER:
+		return (struct wording){
+			FINDING_DRIVER_UNREGISTERED,
+			text_format("%s is installed, but is not registered with the %s loader.",
+				    subject, api),
+			"Register it for yourself."};
+	case REMEDY_SEARCH_SYSTEM:
+		return word_search(remedy, exam_stack(exam, remedy->side));
+	case REMEDY_SET_VARIABLE:
+		return (struct wording){
+			FINDING_SETTING_NEEDED,
+			text_is(subject, "POCL_CACHE_DIR")
+				? "PoCL offers no device because it cannot create its cache; POCL_CACHE_DIR must be writable."
+				: text_format("%s offers no usable device until %s is set right.",
+					      detail, subject),
+			text_format("Set %s.", subject)};
+	case REMEDY_RAISE_LIMIT:
+		return (struct wording){
+			FINDING_ADDRESS_SPACE_LIMIT,
+			text_format("The address space limit, ulimit -v %s, breaks %s.", detail,
+				    api),
+			"Raise it."};
+	default:
+		return (struct wording){FINDING_UNVERSIONED_LIBRARY_MISSING,
+					"The driver needs libEGL.so, which is missing.",
+					"Make the link, for yourself."};
+	}
+}
+
+void fix_with_change(struct fix *fix, struct change *change, const char *text, bool verified)
+{
+	*fix = (struct fix){.text = text, .change = change, .verified = verified};
+	FOR_EACH (file, change->files) {
+		const char *path = escape_shell(file->path);
+		texts_add(&fix->commands,
+			  text_format("mkdir -p -m 700 %s %s",
+				      escape_shell(path_directory(path_directory(file->path))),
+				      escape_shell(path_directory(file->path))));
+		PUSH(fix->commands,
+		     *file->link ? text_format("ln -sf %s %s", escape_shell(file->link), path)
+				 : text_format("echo %s > %s",
+					       escape_shell(text_trim(file->content)), path));
+	}
+	FOR_EACH (command, change_commands(change)) {
+		PUSH(fix->commands, command);
+	}
+}
+
+static bool still_blocks(const struct inquiry *inquiry, const struct cause *cause)
+{
+	FOR_EACH (other, inquiry->causes) {
+		if (other->kind == cause->kind &&
+		    text_is(other->finding->subject, cause->finding->subject)) {
+			return other->finding->blocks;
+		}
+	}
+	return false;
+}
+
+static void add_setting_evidence(struct finding *finding, const struct remedy *remedy,
+				 const struct exam *exam)
+{
+	const struct stack *stack = exam_stack(exam, remedy->side);
+	if (remedy->kind == REMEDY_REGISTER && stack->loader_kind == LOADER_OCL_ICD &&
+	    variables_get(exam->host->variables, "OCL_ICD_FILENAMES")) {
+		add_evidence(finding,
+			     "OCL_ICD_FILENAMES is set, but %s is ocl-icd, which ignores it",
+			     stack->loader->path);
+	}
+}
+
+/* One kept trial: the exams on either side of it, and where all of the trials lead. */
+struct round {
+	int number;
+	struct inquiry *before;
+	const struct inquiry *after;
+	const struct inquiry *last;
+	struct change *whole;
+	size_t change_count;
+};
+
+static void give_fix(const struct round *round, struct cause *cause, const struct remedy *remedy,
+		     const char *text)
+{
+	const struct machine *last = round->last->machine;
+	struct fix *fix = cause->finding->fix;
+	/* The way that needs root, and lasts, comes after the way that does not. */
+	const char *lasting = remedy->kind == REMEDY_REGISTER
+				      ? registration_command(remedy->side, remedy->subject)
+				      : "";
+	lasting =
+		remedy->kind == REMEDY_REPAIR_MANIFEST ? texts_join(fix->commands, "; ") : lasting;
+	bool verified = (round->before->failed & ~round->last->failed &
+			 (remedy->side == SIDE_CL ? CAPS_CL : CAPS_EGL)) &&
+			(remedy->side == SIDE_SHARING || machine_side_works(last, remedy->side) ||
+			 !(round->last->failed & CAP(CAP_RENDER)));
+	verified =
+		verified && (remedy->side != SIDE_CL || !(round->last->failed & CAP(CAP_COMPUTE)));
+	if (!verified) {
+		text = text_append(text, " ", "That gets further, but another fault remains.");
+	} else if (remedy->side == SIDE_EGL &&
+		   (round->before->failed & ~round->last->failed & CAP(CAP_RENDER)) &&
+		   (round->last->failed & CAP(CAP_GPU))) {
+		text = text_append(text, " ", "Rendering is then in SOFTWARE.");
+	}
+	text = text_append(text, " ",
+			   round->change_count > 1
+				   ? "These lines make all the changes that were needed together."
+				   : "");
+	fix_with_change(fix, round->whole, text, verified);
+	texts_add(&fix->commands,
+		  *lasting ? text_format("# or for good, as root: %s", lasting) : "");
+	cause->round = round->number;
+}
+
+static void tell_remedy(struct story *story, const struct round *round, const struct remedy *remedy,
+			struct cause_list cured)
+{
+	struct wording wording = word(remedy, round->before->exam);
+	struct cause *shown =
+		cause_new(wording.kind, remedy->side, remedy->subject, wording.summary);
+	bool explained = false;
+	FOR_EACH (cause, cured) {
+		/* Without its trial, "unregistered" was only what the files suggested. */
+		if (catalogue[cause->kind].trait == TRAIT_CAUSE &&
+		    cause->kind != FINDING_DRIVER_UNREGISTERED) {
+			if (cause->kind != wording.kind && remedy->kind != REMEDY_EXCLUDE_DRIVER) {
+				cause->finding->summary =
+					text_append(cause->finding->summary, " ", wording.summary);
+			}
+			give_fix(round, cause, remedy, wording.fix);
+			PUSH(story->causes, cause);
+			explained = true;
+		}
+	}
+	FOR_EACH (cause, cured) {
+		shown->finding->blocks |= cause->finding->blocks;
+		if (!explained && cause->kind != FINDING_DRIVER_UNREGISTERED &&
+		    cause->kind != FINDING_DRIVER_NOT_INSTALLED && cause->kind != FINDING_NO_GPU) {
+			add_evidence(shown->finding, "as it is: %s", cause->finding->summary);
+		}
+	}
+	if (explained) {
+		return;
+	}
+	shown->finding->blocks |=
+		cured.len ? 0
+			  : round->before->failed & (remedy->side == SIDE_CL ? CAPS_CL : CAPS_EGL);
+	add_evidence(shown->finding, "with this one change, a fresh process %s",
+		     round->before->failed & ~round->after->failed
+			     ? text_format("passes %s",
+					   caps_join(round->before->failed & ~round->after->failed,
+						     ", "))
+			     : "gets further");
+	add_setting_evidence(shown->finding, remedy, round->before->exam);
+	give_fix(round, shown, remedy, wording.fix);
+	PUSH(story->causes, shown);
+	FOR_EACH (walk, round->before->walks) {
+		FOR_EACH (cause, cured) {
+			if (walk->cause == cause) {
+				ask(walk, "does one change help?", true, wording.fix);
+				walk->cause = shown;
+			}
+		}
+	}
+}
+
+struct story cures_tell(const struct history *history, const struct request *request)
+{
+	struct story story = {.first = inquiry_run(history->exam, request)};
+	const struct exam *last = history_last_exam(history);
+	story.last = last == history->exam ? story.first : inquiry_run(last, request);
+	struct round round = {
+		.before = story.first, .last = story.last, .whole = history_change(history)};
+	FOR_EACH (trial, history->trials) {
+		round.change_count += trial->exam ? trial->remedies.len : 0;
+	}
+	FOR_EACH (trial, history->trials) {
+		if (!trial->exam) {
+			continue;
+		}
+		struct inquiry *after =
+			trial->exam == last ? story.last : inquiry_run(trial->exam, request);
+		struct cause_list cured = {0};
+		round.after = after;
+		FOR_EACH (cause, round.before->causes) {
+			if (cause->finding->blocks && !still_blocks(after, cause)) {
+				PUSH(cured, cause);
+			}
+		}
+		FOR_EACH (remedy, trial->remedies) {
+			tell_remedy(&story, &round, remedy,
+				    remedy == trial->remedies.at[0] ? cured
+								    : (struct cause_list){0});
+		}
+		round.before = after;
+		round.number++;
+	}
+	FOR_EACH (cause, story.last->causes) {
+		bool told = false;
+		FOR_EACH (other, story.causes) {
+			told = told || (other->kind == cause->kind &&
+					text_is(other->finding->subject, cause->finding->subject));
+		}
+		cause->round = round.number;
+		if (!told) {
+			PUSH(story.causes, cause);
+		}
+	}
+	return story;
+}

@@ -1,0 +1,114 @@
+/* Whether a change helped, and how much. */
+#include "diagnose/remedies.h"
+
+#define DEPTH_PASSED 20
+
+/* How far a row gets on one side: no device, then stage by stage, then passed. */
+static long depth(const struct row *row, enum side side)
+{
+	long deepest = 0;
+	FOR_EACH (display, side == SIDE_EGL ? row->displays : (struct display_list){0}) {
+		const struct step *failure = display_failure(display);
+		long reached = failure ? 1 + (long)failure->stage
+				       : DEPTH_PASSED + (row_renders(row, true) != NULL);
+		deepest = reached > deepest ? reached : deepest;
+	}
+	FOR_EACH (processor, side == SIDE_CL ? row->processors : (struct processor_list){0}) {
+		const struct step *failure = processor->outcome->failure;
+		long reached =
+			failure ? 1 + !text_is(failure->call, "clCreateContext") : DEPTH_PASSED;
+		deepest = reached > deepest ? reached : deepest;
+	}
+	return deepest;
+}
+
+/* Where there are GPUs only they count, so falling back to software is never progress. */
+static long side_depth(const struct machine *machine, enum side side)
+{
+	long total = machine->counted.len ? 2L * DEPTH_PASSED : 0;
+	FOR_EACH (row, machine->counted.len ? machine->counted : machine->rows) {
+		long reached = depth(row, side);
+		if (machine->counted.len) {
+			total += reached;
+		} else if (reached > total) {
+			total = reached;
+		}
+	}
+	const struct stack *stack = exam_stack(machine->exam, side);
+	return 4 * total + (*stack->loader->path != '\0') + !stack_is_split(stack);
+}
+
+static long score(const struct machine *machine)
+{
+	unsigned wanted = request_wanted(machine->request);
+	unsigned passing = verdicts_with(machine_verdicts(machine), STATUS_PASS);
+	long on_gpus = 0;
+	for (enum capability cap = CAP_GPU; cap < CAP_COUNT; cap++) {
+		on_gpus += caps_settled(wanted) & CAP(cap) ? machine_count(machine, cap) : 0;
+	}
+	return (on_gpus * 8 + __builtin_popcount(passing & wanted)) * 100000 +
+	       side_depth(machine, SIDE_EGL) + side_depth(machine, SIDE_CL);
+}
+
+static bool keeps_gpus(const struct machine *before, const struct machine *after)
+{
+	size_t distinct = 0;
+	FOR_EACH (row, before->counted) {
+		const struct gpu *gpu = row->gpu;
+		bool kept = !*gpu->pci && !*gpu->uuid;
+		FOR_EACH (other, after->counted) {
+			kept = kept || (*gpu->pci && text_is(gpu->pci, other->gpu->pci)) ||
+			       (*gpu->uuid && text_is(gpu->uuid, other->gpu->uuid));
+		}
+		if (!kept) {
+			return false;
+		}
+		distinct += row->answers[SIDE_EGL] == row;
+	}
+	for (enum capability cap = CAP_GPU; cap < CAP_COUNT; cap++) {
+		if (machine_count(after, cap) < machine_count(before, cap)) {
+			return false;
+		}
+	}
+	return after->counted.len >= distinct;
+}
+
+static bool has_error(const struct stack *stack, const char *error)
+{
+	bool found = text_is(stack->loader->error, error);
+	FOR_EACH (driver, stack->drivers) {
+		found = found || text_is(driver->library->error, error);
+	}
+	return found;
+}
+
+/* A fault can be gone with nothing else to show for it, because another was behind it. */
+static bool clears_a_fault(const struct machine *before, const struct machine *after,
+			   const struct remedy *remedy)
+{
+	const struct stack *old = exam_stack(before->exam, remedy->side);
+	const struct stack *now = exam_stack(after->exam, remedy->side);
+	if (machine_side_works(before, remedy->side == SIDE_EGL ? SIDE_EGL : SIDE_CL)) {
+		return false;
+	}
+	bool cleared = remedy->kind == REMEDY_REPAIR_MANIFEST;
+	FOR_EACH (driver,
+		  remedy->kind == REMEDY_ADD_DIRECTORY ? old->drivers : (struct driver_list){0}) {
+		cleared = cleared || (text_has(driver->library->error, remedy->subject) &&
+				      !has_error(now, driver->library->error));
+	}
+	return cleared;
+}
+
+long remedy_gain(const struct machine *before, const struct machine *after,
+		 const struct remedy *remedy)
+{
+	/* A GPU that comes to light may fail what software had passed; nothing else may. */
+	unsigned lost = verdicts_with(machine_verdicts(before), STATUS_PASS) &
+			verdicts_with(machine_verdicts(after), STATUS_FAIL);
+	if (!keeps_gpus(before, after) || (lost && after->counted.len <= before->counted.len)) {
+		return 0;
+	}
+	long gain = score(after) - score(before);
+	return gain > 0 ? 2 * gain : gain == 0 && clears_a_fault(before, after, remedy);
+}

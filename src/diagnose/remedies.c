@@ -1,0 +1,402 @@
+#include "diagnose/remedies.h"
+
+#include <string.h>
+
+#include "report/knowledge.h"
+
+struct search {
+	const struct machine *machine;
+	const struct host *host;
+	const struct stack *stack;
+	enum side side;
+	struct remedy_list found;
+};
+
+/* Variables without which a driver offers no device. `when` matches the kernel driver, or "none".
+ */
+static const struct {
+	enum side side;
+	const char *library;
+	const char *when;
+	const char *settings;
+} known_settings[] = {
+	{SIDE_CL, "libRusticlOpenCL*", "amdgpu radeon", "RUSTICL_ENABLE=radeonsi"},
+	{SIDE_CL, "libRusticlOpenCL*", "i915 xe", "RUSTICL_ENABLE=iris"},
+	{SIDE_CL, "libRusticlOpenCL*", "nouveau", "RUSTICL_ENABLE=nouveau"},
+	{SIDE_CL, "libRusticlOpenCL*", "panfrost panthor", "RUSTICL_ENABLE=panfrost"},
+	{SIDE_CL, "libRusticlOpenCL*", "msm*", "RUSTICL_ENABLE=freedreno"},
+	{SIDE_CL, "libRusticlOpenCL*", "asahi", "RUSTICL_ENABLE=asahi"},
+	{SIDE_CL, "libpocl*", "none", "POCL_CACHE_DIR=PRIVATE/pocl"},
+	{SIDE_CL, "libRusticlOpenCL*", "none", "RUSTICL_ENABLE=llvmpipe"},
+	{SIDE_CL, "libMesaOpenCL*", "none", "LP_CL=1"},
+	{SIDE_CL, "libigdrcl*", "i915", "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48"},
+	{SIDE_EGL, "libEGL_mesa*", "dxgkrnl", "GALLIUM_DRIVER=d3d12"},
+};
+
+struct remedy *remedy_new(enum remedy_kind kind, enum side side, const char *subject,
+			  const char *detail)
+{
+	struct remedy *remedy = RECORD_NEW(remedy);
+	*remedy = (struct remedy){kind, side, subject, detail, remedy->change};
+	return remedy;
+}
+
+void remedy_set(struct remedy *remedy, const char *name, const char *value)
+{
+	remedy->change->env = variables_with(remedy->change->env, name, value);
+}
+
+static void offer(struct search *search, struct remedy *remedy)
+{
+	bool changes = remedy->change->address_space_kib >= 0;
+	FOR_EACH (variable, remedy->change->env) {
+		const char *now = variables_get(search->host->variables, variable->name);
+		changes = changes || !now != !variable->value ||
+			  (now && !text_is(now, variable->value));
+	}
+	const char *commands = texts_join(change_commands(remedy->change), "\n");
+	FOR_EACH (other, search->found) {
+		changes = changes &&
+			  !text_is(texts_join(change_commands(other->change), "\n"), commands);
+	}
+	if (changes) {
+		PUSH(search->found, remedy);
+	}
+}
+
+static struct texts entries_of(struct variables variables, const char *name)
+{
+	return text_split(variables_text(variables, name),
+			  text_is(name, "LD_PRELOAD") ? ": " : ":;");
+}
+
+static const char *without_entry(struct variables variables, const char *name, const char *entry)
+{
+	struct texts kept = {0};
+	FOR_EACH (other, entries_of(variables, name)) {
+		texts_add(&kept, text_is(other, entry) ? "" : other);
+	}
+	return kept.len ? texts_join(kept, ":") : NULL;
+}
+
+static struct remedy *removal(struct variables variables, enum side side, const char *name,
+			      const char *entry)
+{
+	struct remedy *remedy = entry ? remedy_new(REMEDY_DROP_PATH_ENTRY, side, name, entry)
+				      : remedy_new(REMEDY_UNSET_VARIABLE, side, name,
+						   variables_text(variables, name));
+	remedy_set(remedy, name, entry ? without_entry(variables, name, entry) : NULL);
+	return remedy;
+}
+
+static void prepend(struct remedy *remedy, const struct host *host, const char *name,
+		    const char *entry)
+{
+	remedy_set(
+		remedy, name,
+		text_append(entry, ":", text_or(without_entry(host->variables, name, entry), "")));
+}
+
+static void mend_library(struct search *search, const struct library *library)
+{
+	const struct host *host = search->host;
+	const char *version = nvidia_file_version(library->path);
+	bool mismatched =
+		*version && *host->nvidia_version && !text_is(version, host->nvidia_version);
+	const char *blamed = library_blamed(library);
+	if (!*library->error && !mismatched) {
+		return;
+	}
+	FOR_EACH (entry, entries_of(host->variables, "LD_LIBRARY_PATH")) {
+		if (text_starts(mismatched ? library->path : blamed, entry)) {
+			offer(search,
+			      removal(host->variables, search->side, "LD_LIBRARY_PATH", entry));
+		}
+	}
+	bool too_old = text_has(library->error, ": version `");
+	FOR_EACH (copy, library->copies) {
+		if (!copy->trusted || *copy->defect || text_is(copy->path, blamed) ||
+		    strpbrk(copy->path, ":; ") ||
+		    (mismatched &&
+		     !text_is(nvidia_file_version(copy->real_path), host->nvidia_version))) {
+			continue;
+		}
+		/* A path that a driver or manifest spells out is not searched for. */
+		if (too_old) {
+			struct remedy *remedy =
+				remedy_new(REMEDY_PRELOAD, search->side, blamed, copy->path);
+			prepend(remedy, host, "LD_PRELOAD", copy->path);
+			offer(search, remedy);
+		} else if (!text_is(blamed, library->name) || !strchr(blamed, '/')) {
+			struct remedy *remedy =
+				remedy_new(REMEDY_ADD_DIRECTORY, search->side, path_base(blamed),
+					   path_directory(copy->path));
+			prepend(remedy, host, "LD_LIBRARY_PATH", remedy->detail);
+			offer(search, remedy);
+		}
+	}
+}
+
+static void mend_driver(struct search *search, const struct driver *driver)
+{
+	const struct exam *exam = search->machine->exam;
+	const struct library *library = driver->library;
+	bool trusted = !strchr(library->name, '/') ||
+		       (library->copies.len && library->copies.at[0]->trusted);
+	if (driver->flaw == FLAW_STALLS || step_is_fatal(driver->alone->failure)) {
+		struct remedy *remedy =
+			remedy_new(REMEDY_EXCLUDE_DRIVER, search->side,
+				   text_or(library->name, driver->manifest), driver->manifest);
+		if (remedy_register(remedy, exam, driver, "", "")) {
+			offer(search, remedy);
+		}
+	} else if (driver->flaw && *library->name && trusted) {
+		struct remedy *remedy = remedy_new(REMEDY_REPAIR_MANIFEST, search->side,
+						   driver->manifest, library->name);
+		if (remedy_register(remedy, exam, driver, library->name, "")) {
+			offer(search, remedy);
+		}
+	}
+	mend_library(search, library);
+}
+
+/* Where drivers die only together, leaving out any one of them may do. */
+static void part_drivers(struct search *search)
+{
+	FOR_EACH (driver, stack_is_split(search->stack) ? search->stack->drivers
+							: (struct driver_list){0}) {
+		struct remedy *remedy = remedy_new(REMEDY_EXCLUDE_DRIVER, search->side,
+						   driver->library->name, driver->manifest);
+		if (!driver->flaw &&
+		    remedy_register(remedy, search->machine->exam, driver, "", "")) {
+			offer(search, remedy);
+		}
+	}
+}
+
+static void remove_variables(struct search *search)
+{
+	struct variables variables = search->host->variables;
+	const char *vendors = variables_text(variables, "OCL_ICD_VENDORS");
+	if (search->side == SIDE_CL && search->stack->needs_slash && *vendors &&
+	    !text_ends(vendors, "/")) {
+		struct remedy *remedy =
+			remedy_new(REMEDY_SEARCH_SYSTEM, SIDE_CL, "OCL_ICD_VENDORS", vendors);
+		remedy_set(remedy, "OCL_ICD_VENDORS", text_format("%s/", vendors));
+		offer(search, remedy);
+	}
+	FOR_EACH (variable, variables) {
+		if (variable_is_suspect(variable->name, search->side) &&
+		    !variable_is_path(variable->name)) {
+			offer(search, removal(variables, search->side, variable->name, NULL));
+		}
+	}
+	/* The want of a GPU on a machine that shows none is no reason to doubt the library path. */
+	bool doubted = search->side == SIDE_SHARING ||
+		       !machine_side_works(search->machine, search->side) ||
+		       search->stack->loader_kind == LOADER_OTHER;
+	FOR_EACH (variable, variables) {
+		FOR_EACH (entry, variable_is_path(variable->name)
+					 ? entries_of(variables, variable->name)
+					 : (struct texts){0}) {
+			if (doubted || text_starts(search->stack->loader->path, entry)) {
+				offer(search,
+				      removal(variables, search->side, variable->name, entry));
+			}
+		}
+	}
+}
+
+static bool is_useful(const struct search *search, const char *library)
+{
+	bool useful = !search->machine->counted.len ||
+		      (search->side == SIDE_EGL &&
+		       machine_verdicts(search->machine).of[CAP_RENDER] == STATUS_FAIL);
+	FOR_EACH (row, search->machine->counted) {
+		useful = useful ||
+			 library_may_serve(library, row->gpu->vendor_id, row->gpu->kernel_driver);
+	}
+	return useful;
+}
+
+static void register_stray(struct search *search, const struct stray *stray)
+{
+	const struct stack *stack = search->stack;
+	bool is_system = text_matches(stray->manifest, "/etc/* /usr/share/*");
+	if (is_system && !*stack->override) {
+		struct remedy *remedy =
+			remedy_new(REMEDY_SEARCH_SYSTEM, search->side, stack->loader->path,
+				   path_directory(stray->manifest));
+		if (search->side == SIDE_EGL) {
+			remedy_set(remedy, "__EGL_VENDOR_LIBRARY_DIRS",
+				   text_append(remedy->detail, ":",
+					       texts_join(stack->directories, ":")));
+		} else {
+			remedy_set(remedy, "OCL_ICD_VENDORS", text_format("%s/", remedy->detail));
+		}
+		offer(search, remedy);
+	}
+	for (int with_directory = 0; with_directory <= !stray->on_path; with_directory++) {
+		struct remedy *remedy =
+			remedy_new(REMEDY_REGISTER, search->side, stray->library, stray->manifest);
+		if (with_directory) {
+			prepend(remedy, search->host, "LD_LIBRARY_PATH",
+				path_directory(stray->library));
+		}
+		if (remedy_register(remedy, search->machine->exam, NULL, stray->library,
+				    stray->manifest)) {
+			offer(search, remedy);
+		}
+	}
+}
+
+static void try_settings(struct search *search, const struct driver *driver)
+{
+	for (size_t i = 0; i < COUNT(known_settings); i++) {
+		bool applies =
+			!search->machine->counted.len && text_is(known_settings[i].when, "none");
+		FOR_EACH (row, search->machine->counted) {
+			applies = applies ||
+				  text_matches(row->gpu->kernel_driver, known_settings[i].when);
+		}
+		if (!applies || known_settings[i].side != search->side ||
+		    !driver->library->has_entry ||
+		    !text_matches(path_base(driver->library->name), known_settings[i].library) ||
+		    (text_has(known_settings[i].settings, "PRIVATE") &&
+		     !*search->host->fix_directory)) {
+			continue;
+		}
+		struct remedy *remedy =
+			remedy_new(REMEDY_SET_VARIABLE, search->side, "", driver->library->name);
+		FOR_EACH (setting, text_split(known_settings[i].settings, " ")) {
+			const char *name = text_cut(setting, strcspn(setting, "="));
+			remedy->subject = text_or(remedy->subject, name);
+			remedy_set(remedy, name,
+				   text_replace(setting + strlen(name) + 1, "PRIVATE",
+						search->host->fix_directory));
+		}
+		offer(search, remedy);
+	}
+}
+
+static void search_side(struct search *search)
+{
+	const struct host *host = search->host;
+	if (host->address_space_kib && host->address_space_max_kib != host->address_space_kib) {
+		struct remedy *remedy = remedy_new(REMEDY_RAISE_LIMIT, search->side, "ulimit -v",
+						   text_format("%d", host->address_space_kib));
+		remedy->change->address_space_kib = host->address_space_max_kib;
+		offer(search, remedy);
+	}
+	mend_library(search, search->stack->loader);
+	FOR_EACH (driver,
+		  search->side == SIDE_SHARING ? (struct driver_list){0} : search->stack->drivers) {
+		mend_driver(search, driver);
+	}
+	FOR_EACH (library, search->stack->companions) {
+		mend_library(search, library);
+	}
+	remove_variables(search);
+	if (search->side == SIDE_SHARING) {
+		struct remedy *link = remedy_for_unversioned(search->machine);
+		if (link) {
+			link->side = SIDE_SHARING;
+			offer(search, link);
+		}
+		return;
+	}
+	part_drivers(search);
+	FOR_EACH (stray, search->stack->strays) {
+		if (stray->trusted && is_useful(search, stray->library)) {
+			register_stray(search, stray);
+		}
+	}
+	FOR_EACH (driver, search->stack->drivers) {
+		try_settings(search, driver);
+	}
+}
+
+struct remedy_list remedies_find(const struct machine *machine)
+{
+	struct search search = {.machine = machine, .host = machine->exam->host};
+	for (search.side = SIDE_EGL; search.side < SIDE_COUNT; search.side++) {
+		search.stack = exam_stack(machine->exam, search.side);
+		if (machine_is_sick(machine, search.side)) {
+			search_side(&search);
+		}
+	}
+	return search.found;
+}
+
+bool remedy_is_removal(const struct remedy *remedy)
+{
+	return remedy->kind == REMEDY_UNSET_VARIABLE || remedy->kind == REMEDY_DROP_PATH_ENTRY;
+}
+
+struct remedy_list remedies_combine(const struct machine *machine, struct remedy_list removals)
+{
+	struct remedy_list combined = {0};
+	struct variables variables = machine->exam->host->variables;
+	FOR_EACH (one, removals) {
+		struct remedy *remedy =
+			removal(variables, one->side, one->subject,
+				one->kind == REMEDY_DROP_PATH_ENTRY ? one->detail : NULL);
+		variables = variables_merge(variables, remedy->change->env);
+		PUSH(combined, remedy);
+	}
+	return combined;
+}
+
+struct remedy *remedy_for_unversioned(const struct machine *machine)
+{
+	const struct exam *exam = machine->exam;
+	const struct library *unversioned = exam->egl->unversioned;
+	if (!unversioned || !*unversioned->error || !*exam->host->fix_directory) {
+		return NULL;
+	}
+	const char *loader = exam->egl->loader->path;
+	struct remedy *remedy = remedy_new(REMEDY_LINK_UNVERSIONED, SIDE_EGL, "libEGL.so", loader);
+	const char *link = remedy_add_file(remedy, exam->host, loader, "libEGL.so", "", loader);
+	remedy_set(remedy, "LD_LIBRARY_PATH",
+		   text_append(variables_text(exam->host->variables, "LD_LIBRARY_PATH"), ":",
+			       path_directory(link)));
+	return remedy;
+}
+
+static struct remedy *display_remedy(const char *name, const char *value)
+{
+	struct remedy *remedy = remedy_new(REMEDY_DEFAULT_DISPLAY, SIDE_EGL, name, "");
+	remedy_set(remedy, name, value);
+	return remedy;
+}
+
+struct remedy_list remedies_for_default_display(const struct machine *machine)
+{
+	struct search search = {.machine = machine, .host = machine->exam->host};
+	offer(&search, display_remedy("EGL_PLATFORM", NULL));
+	offer(&search, display_remedy("DISPLAY", NULL));
+	offer(&search, display_remedy("WAYLAND_DISPLAY", NULL));
+	offer(&search, display_remedy("EGL_PLATFORM", "surfaceless"));
+	if (machine->counted.len == 1 && *machine->counted.at[0]->gpu->pci &&
+	    machine->rows.len > 1) {
+		struct remedy *remedy = display_remedy("EGL_PLATFORM", "surfaceless");
+		remedy_set(remedy, "DRI_PRIME",
+			   text_format("pci-%s",
+				       text_replace(text_replace(machine->counted.at[0]->gpu->pci,
+								 ":", "_"),
+						    ".", "_")));
+		offer(&search, remedy);
+	}
+	/* glvnd gives the default display to the first driver that will take it. */
+	struct driver_list drivers = machine->exam->egl->drivers;
+	for (size_t i = 1; i < drivers.len && machine->counted.len; i++) {
+		struct remedy *remedy =
+			remedy_new(REMEDY_DEFAULT_DISPLAY, SIDE_EGL, drivers.at[i]->manifest, "");
+		if (drivers.at[i]->library->has_entry &&
+		    remedy_register(remedy, machine->exam, drivers.at[i],
+				    drivers.at[i]->library->name, drivers.at[i]->manifest)) {
+			offer(&search, remedy);
+		}
+	}
+	return search.found;
+}

@@ -1,0 +1,129 @@
+/* Which loader a library is, and which drivers it will find by its own rules. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "host/host.h"
+#include "host/manifest.h"
+#include "util/file.h"
+
+#define MAX_LOADER_SIZE (2 << 20)
+#define MAX_DRIVERS 128
+
+/* The first string compiled into the loader that holds `part`, and is a path if `part` has a slash.
+ */
+static const char *built_in(struct content file, const char *part)
+{
+	const char *end = file.bytes + file.size;
+	for (const char *at = file.bytes; (at = memmem(at, (size_t)(end - at), part, strlen(part)));
+	     at++) {
+		const char *start = at;
+		while (start > file.bytes && start[-1]) {
+			start--;
+		}
+		if (*start == '/' || !strchr(part, '/')) {
+			return start;
+		}
+	}
+	return "";
+}
+
+static void add_manifest(struct stack *stack, const char *path)
+{
+	if (stack->drivers.len < MAX_DRIVERS) {
+		PUSH(stack->drivers, manifest_read(path, stack->loader_kind));
+	}
+}
+
+static void add_library(struct stack *stack, const char *name)
+{
+	struct driver *driver = RECORD_NEW(driver);
+	driver->library->name = name;
+	PUSH(stack->drivers, driver);
+}
+
+static void scan(struct stack *stack, const char *directory, const char *pattern)
+{
+	PUSH(stack->directories, directory);
+	if (stack->needs_slash && !text_ends(directory, "/")) {
+		return;
+	}
+	FOR_EACH (path, file_list(directory, pattern)) {
+		struct stat info;
+		if (lstat(path, &info) == 0 && (S_ISREG(info.st_mode) || S_ISLNK(info.st_mode))) {
+			add_manifest(stack, path);
+		}
+	}
+}
+
+static void discover_glvnd(struct stack *stack, struct variables variables, const char *defaults)
+{
+	const char *files = variables_get(variables, "__EGL_VENDOR_LIBRARY_FILENAMES");
+	const char *directories = variables_get(variables, "__EGL_VENDOR_LIBRARY_DIRS");
+	if (files) {
+		stack->override = "__EGL_VENDOR_LIBRARY_FILENAMES";
+		FOR_EACH (path, text_split(files, ":")) {
+			add_manifest(stack, path);
+		}
+		return;
+	}
+	stack->override = directories ? "__EGL_VENDOR_LIBRARY_DIRS" : "";
+	FOR_EACH (directory, text_split(directories ? directories : defaults, ":")) {
+		scan(stack, directory, "*.json");
+	}
+}
+
+static void discover_ocl_icd(struct stack *stack, struct variables variables, const char *defaults)
+{
+	const char *vendors = variables_text(variables, "OCL_ICD_VENDORS");
+	const char *path = variables_text(variables, "OPENCL_VENDOR_PATH");
+	const char *directory = text_or(path, defaults);
+	if (*vendors || *path) {
+		stack->override = *vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH";
+	}
+	if (!*vendors || file_is_directory(vendors)) {
+		scan(stack, text_or(vendors, directory), "*.icd");
+	} else if (text_ends(vendors, ".icd")) {
+		const char *inside = text_format("%s/%s", directory, vendors);
+		add_manifest(stack,
+			     !strchr(vendors, '/') && file_exists(inside) ? inside : vendors);
+	} else if (text_has(path_base(vendors), ".so") || file_exists(vendors)) {
+		add_library(stack, vendors);
+	} else {
+		/* The loader tries it as a library, but a missing directory is what was meant. */
+		PUSH(stack->directories, vendors);
+	}
+}
+
+static void discover_khronos(struct stack *stack, struct variables variables, const char *defaults)
+{
+	FOR_EACH (name, text_split(variables_text(variables, "OCL_ICD_FILENAMES"), ":")) {
+		add_library(stack, name);
+	}
+	/* Old builds, CUDA's among them, join directory and file name with nothing between. */
+	stack->needs_slash = text_ends(defaults, "/");
+	const char *vendors = variables_get(variables, "OCL_ICD_VENDORS");
+	stack->override = vendors ? "OCL_ICD_VENDORS" : "";
+	scan(stack, vendors ? vendors : defaults, "*.icd");
+}
+
+void loader_read(struct stack *stack, enum side side, const struct host *host)
+{
+	if (!*stack->loader->path) {
+		return;
+	}
+	struct content file = file_read(stack->loader->path, MAX_LOADER_SIZE);
+	const char *vendors = text_or(built_in(file, "OpenCL/vendors"), "/etc/OpenCL/vendors");
+	if (side == SIDE_EGL && *built_in(file, "__EGL_VENDOR_LIBRARY_FILENAMES")) {
+		stack->loader_kind = LOADER_GLVND;
+		discover_glvnd(stack, host->variables, built_in(file, "/egl_vendor.d"));
+	} else if (side == SIDE_CL && *built_in(file, "OPENCL_VENDOR_PATH")) {
+		stack->loader_kind = LOADER_OCL_ICD;
+		discover_ocl_icd(stack, host->variables, vendors);
+	} else if (side == SIDE_CL && *built_in(file, "OCL_ICD_VENDORS")) {
+		stack->loader_kind = LOADER_KHRONOS;
+		discover_khronos(stack, host->variables, vendors);
+	} else {
+		stack->loader_kind = LOADER_OTHER;
+	}
+}

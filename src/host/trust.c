@@ -1,0 +1,49 @@
+/* Decides whether a file that egldoctor found by itself may be loaded. */
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/host.h"
+#include "util/file.h"
+
+static bool others_can_change(const char *path, bool sticky_protects)
+{
+	/* In a user namespace root's files show under another number, which is the owner of /usr.
+	 */
+	struct stat system = {0};
+	struct stat info;
+	stat("/usr", &system);
+	if (stat(path, &info) != 0) {
+		return true;
+	}
+	bool own_group = info.st_gid == system.st_gid ||
+			 (info.st_gid == getegid() && getegid() == geteuid());
+	bool writable = (info.st_mode & S_IWOTH) || ((info.st_mode & S_IWGRP) && !own_group);
+	bool stranger =
+		info.st_uid != 0 && info.st_uid != geteuid() && info.st_uid != system.st_uid;
+	return stranger || (writable && !(sticky_protects && (info.st_mode & S_ISVTX)));
+}
+
+static bool directory_is_trusted(const char *directory)
+{
+	/* A sticky directory such as /tmp protects a private folder below it, but not its own
+	 * files. */
+	const char *path = file_real_path(directory);
+	if (!*path || text_is(path, file_real_path(".")) || others_can_change(path, false)) {
+		return false;
+	}
+	while (!text_is(path, "/")) {
+		path = path_directory(path);
+		if (others_can_change(path, true)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+bool path_is_trusted(const char *path)
+{
+	const char *real = file_real_path(path);
+	return *path == '/' && *real && !others_can_change(real, false) &&
+	       directory_is_trusted(path_directory(path)) &&
+	       directory_is_trusted(path_directory(real));
+}
