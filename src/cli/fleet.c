@@ -1,0 +1,202 @@
+/* Reads files side by side, keeping only a few words of each report. */
+#include "output/fleet.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "report/load.h"
+#include "util/file.h"
+
+#define MAX_THREADS 4
+#define MAX_OVERFLOWS 32
+#define READ_SIZE (128 << 10)
+
+struct input {
+	const char *path;
+	bool named; /* on the command line, and so allowed to be a pipe */
+	struct member *members;
+	int count;
+};
+
+struct work {
+	struct LIST_OF(struct input) inputs;
+	atomic_size_t next;
+};
+
+static void add_member(struct input *input, const struct report *report, const char *error)
+{
+	const char *source =
+		input->count++ ? text_format("%s#%d", input->path, input->count) : input->path;
+	struct member *member = member_new(report, source, error);
+	member->next = input->members;
+	input->members = member;
+}
+
+static void read_reports(struct input *input, const char *bytes, size_t size)
+{
+	for (size_t used = 0; size; bytes += used, size -= used) {
+		void *mark = memory_mark();
+		const char *error = NULL;
+		const struct report *report = report_parse(bytes, size, &used, &error);
+		if (report || !text_is(error, "it is empty")) {
+			add_member(input, report, error);
+		}
+		memory_release(mark);
+	}
+}
+
+/* A line that starts with a brace starts a report, so a broken one costs only itself. */
+static const char *next_start(const char *from, const char *end)
+{
+	const char *plain = memmem(from, (size_t)(end - from), "\n{", 2);
+	const char *marked =
+		memmem(from, (size_t)((plain ? plain : end) - from), "\n\xef\xbb\xbf", 4);
+	const char *start = marked ? marked : plain;
+	return start ? start + 1 : NULL;
+}
+
+static void read_stream(struct input *input, int fd, char *buffer)
+{
+	size_t size = 0;
+	bool oversized = false;
+	int overflows = 0;
+	for (ssize_t got; (got = read(fd, buffer + size, READ_SIZE)) != 0;) {
+		if (got < 0) {
+			add_member(input, NULL, report_read_error(errno));
+			return;
+		}
+		const char *done = buffer;
+		const char *from = buffer + (size > 3 ? size - 3 : 0);
+		size += (size_t)got;
+		for (const char *start; (start = next_start(from, buffer + size));
+		     from = done = start) {
+			read_reports(input, done, oversized ? 0 : (size_t)(start - done));
+			oversized = false;
+		}
+		if (buffer + size - done > MAX_REPORT_SIZE) {
+			if (!oversized) {
+				add_member(input, NULL, report_read_error(EFBIG));
+			}
+			/* The next report may be just behind it, but endless junk is not read to
+			 * its end. */
+			if (++overflows > MAX_OVERFLOWS) {
+				return;
+			}
+			oversized = true;
+			done = buffer + size - 3;
+		}
+		size -= (size_t)(done - buffer);
+		memmove(buffer, done, size);
+	}
+	read_reports(input, buffer, oversized ? 0 : size);
+}
+
+static void read_input(struct input *input, char *buffer)
+{
+	int fd = STDIN_FILENO;
+	if (!text_is(input->path, "-")) {
+		fd = input->named ? open(input->path, O_RDONLY | O_CLOEXEC)
+				  : file_open(input->path);
+	}
+	if (fd < 0) {
+		add_member(input, NULL, report_read_error(errno));
+		return;
+	}
+	read_stream(input, fd, buffer);
+	if (!input->count) {
+		add_member(input, NULL, "it is empty");
+	}
+	if (fd != STDIN_FILENO) {
+		close(fd);
+	}
+}
+
+static void *read_inputs(void *shared)
+{
+	struct work *work = shared;
+	void *mark = memory_mark();
+	char *buffer = memory_new(MAX_REPORT_SIZE + READ_SIZE);
+	for (size_t i; (i = atomic_fetch_add(&work->next, 1)) < work->inputs.len;) {
+		read_input(work->inputs.at[i], buffer);
+	}
+	memory_release(mark);
+	return NULL;
+}
+
+static void add_inputs(struct work *work, const char *path, bool named)
+{
+	/* Links to directories are followed only on the command line, so a loop cannot trap the
+	 * walk. */
+	struct stat info;
+	if ((named ? stat(path, &info) : lstat(path, &info)) != 0 || !S_ISDIR(info.st_mode)) {
+		struct input *input = NEW(struct input);
+		*input = (struct input){.path = path, .named = named};
+		PUSH(work->inputs, input);
+		return;
+	}
+	if (access(path, R_OK | X_OK) != 0) {
+		fatal("%s: %s", path, strerror(errno));
+	}
+	/* Hidden files include the temporary ones of a writer that is still at work. */
+	FOR_EACH (entry, file_list(path, "[!.]*")) {
+		add_inputs(work, entry, false);
+	}
+}
+
+static void read_side_by_side(struct work *work)
+{
+	pthread_t threads[MAX_THREADS];
+	cpu_set_t cores;
+	int wanted = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+	int started = 0;
+	/* Each report's memory is reused for the next, and need not go back to the kernel between.
+	 */
+	mallopt(M_TRIM_THRESHOLD, 16 << 20);
+	report_load_prepare();
+	while (started + 1 < wanted && started + 1 < MAX_THREADS &&
+	       (size_t)started + 1 < work->inputs.len &&
+	       pthread_create(&threads[started], NULL, read_inputs, work) == 0) {
+		started++;
+	}
+	read_inputs(work);
+	while (started > 0) {
+		pthread_join(threads[--started], NULL);
+	}
+}
+
+int command_fleet(const struct options *options)
+{
+	struct work work = {0};
+	for (char **path = options->arguments; *path; path++) {
+		add_inputs(&work, *path, true);
+	}
+	if (!work.inputs.len) {
+		fatal("%s holds no reports", options->arguments[0]);
+	}
+	read_side_by_side(&work);
+
+	struct member_list members = {0};
+	bool has[FATE_PASS + 1] = {false};
+	FOR_EACH (input, work.inputs) {
+		for (struct member *member = input->members; member; member = member->next) {
+			PUSH(members, member);
+			has[member->fate] = true;
+		}
+	}
+	struct sink sink = deliver_open(options);
+	write_fleet(&sink, members, options->given & OPTION_JSON);
+	deliver_close(&sink, options);
+	if (has[FATE_FAIL]) {
+		return 1;
+	}
+	return has[FATE_UNREADABLE] ? EXIT_TROUBLE : 0;
+}

@@ -1,0 +1,8 @@
+#include "cli/cli.h"
+
+int command_schema(const struct options *options)
+{
+	struct sink sink = deliver_to(stdout, options);
+	write_schema(&sink);
+	return 0;
+}

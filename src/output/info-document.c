@@ -1,0 +1,117 @@
+/* Gathers what `egldoctor info` shows. */
+#include "output/output.h"
+
+/* The specification asks for a quarter, so that is what many drivers allow. */
+#define SURPRISING_RATIO 2
+
+static void set_text(json_t *object, const char *name, const char *text)
+{
+	if (*text) {
+		json_object_set_new(object, name, json_text(text));
+	}
+}
+
+static json_t *with_properties(json_t *object, json_t *info, const struct step *failure)
+{
+	json_object_update(object, info);
+	set_text(object, "error", failure ? step_describe(failure) : "");
+	return object;
+}
+
+static json_t *egl_part(const struct exam *exam)
+{
+	json_t *devices = json_array();
+	FOR_EACH (display, exam->egl_devices) {
+		if (!display->info && !display_failure(display)) {
+			continue;
+		}
+		json_t *device = json_pack("{s:i}", "index", display->index);
+		set_text(device, "EGL_RENDERER_EXT", display->name);
+		set_text(device, "EGL_DEVICE_UUID_EXT", display->uuid);
+		FOR_EACH (node, display->nodes) {
+			set_text(device,
+				 text_has(node, "/render") ? "EGL_DRM_RENDER_NODE_FILE_EXT"
+							   : "EGL_DRM_DEVICE_FILE_EXT",
+				 node);
+		}
+		json_object_set_new(device, "device_extensions",
+				    json_texts(text_split(display->extensions, " ")));
+		json_array_append_new(
+			devices, with_properties(device, display->info, display_failure(display)));
+	}
+	return json_pack("{s:o,s:o}", "client_extensions",
+			 json_texts(text_split(exam->egl->extensions, " ")), "devices", devices);
+}
+
+static void add_notes(struct texts *notes, const struct processor *processor)
+{
+	double memory =
+		json_number_value(json_object_get(processor->info, "CL_DEVICE_GLOBAL_MEM_SIZE"));
+	double largest =
+		json_number_value(json_object_get(processor->info, "CL_DEVICE_MAX_MEM_ALLOC_SIZE"));
+	if (json_is_false(json_object_get(processor->info, "CL_DEVICE_IMAGE_SUPPORT"))) {
+		PUSH(*notes,
+		     text_format("%s has no image support, so only buffers can be shared with it.",
+				 processor_label(processor)));
+	}
+	if (largest > 0 && largest * SURPRISING_RATIO < memory) {
+		PUSH(*notes,
+		     text_format(
+			     "%s has %.1f GiB of memory, but its largest allocation is %.1f GiB.",
+			     processor_label(processor), memory / (1 << 30), largest / (1 << 30)));
+	}
+}
+
+static json_t *cl_part(const struct report *report, struct texts *notes)
+{
+	const struct exam *exam = report->history->exam;
+	json_t *platforms = json_array();
+	FOR_EACH (platform, exam->cl_platforms) {
+		json_t *devices = json_array();
+		FOR_EACH (processor, exam->cl_devices) {
+			if (processor->platform == platform->index &&
+			    (processor->info || processor->outcome->failure)) {
+				json_array_append_new(devices,
+						      with_properties(json_pack("{s:i}", "index",
+										processor->index),
+								      processor->info,
+								      processor->outcome->failure));
+				add_notes(notes, processor);
+			}
+		}
+		json_t *entry = with_properties(json_pack("{s:i}", "index", platform->index),
+						platform->info, platform->failure);
+		json_object_set_new(entry, "devices", devices);
+		if (json_array_size(devices) || !*report->request->device) {
+			json_array_append(platforms, entry);
+		}
+		json_decref(entry);
+	}
+	return json_pack("{s:o}", "platforms", platforms);
+}
+
+json_t *info_document(const struct report *report)
+{
+	struct texts notes = {0};
+	json_t *opencl = cl_part(report, &notes);
+	size_t gpus = 0;
+	size_t with_opencl = 0;
+	FOR_EACH (gpu, report->gpus) {
+		gpus += gpu->given && (gpu->egl.len || *gpu->kernel_driver);
+		with_opencl += !gpu->software && gpu->opencl.len;
+	}
+	if (with_opencl < gpus) {
+		PUSH(notes,
+		     text_format(
+			     "OpenCL has fewer devices than there are GPUs: %zu for %zu. egldoctor --require compute says why.",
+			     with_opencl, gpus));
+	}
+	return json_pack("{s:i,s:o,s:o,s:o,s:o}", "schema", REPORT_SCHEMA, "egl",
+			 egl_part(report->history->exam), "opencl", opencl, "notes",
+			 json_texts(notes), "problems", json_texts(listing_problems(report)));
+}
+
+void write_info_json(const struct sink *sink, const struct report *report)
+{
+	sink_json(sink, info_document(report));
+}

@@ -1,0 +1,74 @@
+/* JUnit XML: one test case for each capability. Only a required one can fail the suite. */
+#include "output/output.h"
+#include "util/escape.h"
+
+static const char *xml(const char *text)
+{
+	const char *const entities[][2] = {
+		{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}};
+	text = escape_controls(text);
+	for (size_t i = 0; i < COUNT(entities); i++) {
+		text = text_replace(text, entities[i][0], entities[i][1]);
+	}
+	return text;
+}
+
+static void write_findings_of(const struct sink *sink, const struct report *report, unsigned blocks)
+{
+	FOR_EACH (finding, report->findings) {
+		if (blocks && !(finding->blocks & blocks)) {
+			continue;
+		}
+		fprintf(sink->file, "%s: %s: %s\n", severity_names[finding->severity],
+			xml(finding->id), xml(finding->summary));
+		FOR_EACH (evidence, finding->evidence) {
+			fprintf(sink->file, "  - %s\n", xml(evidence));
+		}
+		fprintf(sink->file, "  %s: %s\n",
+			finding->fix->verified ? "Fix (verified)" : "Advice",
+			xml(finding->fix->text));
+		FOR_EACH (command, finding->fix->commands) {
+			fprintf(sink->file, "    %s\n", xml(command));
+		}
+	}
+}
+
+static void write_failure(const struct sink *sink, const struct report *report, enum capability cap)
+{
+	const struct finding *first = RECORD_NEW(finding);
+	FOR_EACH (finding, report->findings) {
+		first = !*first->id && (finding->blocks & CAP(cap)) ? finding : first;
+	}
+	fprintf(sink->file, "<failure type=\"%s\" message=\"%s\">", xml(first->id),
+		xml(first->summary));
+	write_findings_of(sink, report, CAP(cap));
+	fputs("</failure>", sink->file);
+}
+
+void write_junit(const struct sink *sink, const struct report *report)
+{
+	unsigned passing = verdicts_with(report->capabilities, STATUS_PASS);
+	unsigned failing = report->request->required & ~passing;
+	fprintf(sink->file,
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+		"  <testsuite name=\"egldoctor\" hostname=\"%s\" timestamp=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
+		xml(report->history->exam->host->name), xml(text_replace(report->time, "Z", "")),
+		CAP_COUNT, __builtin_popcount(failing),
+		__builtin_popcount(CAPS_ALL & ~passing & ~failing));
+	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
+		fprintf(sink->file, "    <testcase classname=\"egldoctor\" name=\"%s\">",
+			capability_names[cap]);
+		if (failing & CAP(cap)) {
+			write_failure(sink, report, cap);
+		} else if (!(passing & CAP(cap))) {
+			fprintf(sink->file, "<skipped message=\"%s\"/>",
+				report->capabilities.of[cap] == STATUS_FAIL
+					? "fails, but is not required"
+					: "not probed");
+		}
+		fputs("</testcase>\n", sink->file);
+	}
+	fputs("    <system-out>", sink->file);
+	write_findings_of(sink, report, 0);
+	fputs("</system-out>\n  </testsuite>\n</testsuites>\n", sink->file);
+}

@@ -1,0 +1,75 @@
+/* For a bug report. All text from the machine is inside code fences, where it stays text. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "output/output.h"
+
+static void write_fenced(const struct sink *sink, const struct report *report, writer *write)
+{
+	char *text = NULL;
+	size_t size = 0;
+	struct sink inner = {.file = open_memstream(&text, &size), .utf8 = true};
+	if (!inner.file) {
+		fatal("out of memory");
+	}
+	write(&inner, report);
+	fclose(inner.file);
+	const char *fence = "```";
+	while (strstr(text, fence)) {
+		fence = text_format("%s`", fence);
+	}
+	fprintf(sink->file, "%stext\n%s%s\n", fence, text, fence);
+	free(text);
+}
+
+static void add_fact(struct table *table, const char *name, const char *value)
+{
+	if (*value) {
+		struct texts *row = table_row(table);
+		PUSH(*row, name);
+		PUSH(*row, value);
+	}
+}
+
+static void write_machine(const struct sink *sink, const struct report *report)
+{
+	const struct exam *exam = report->history->exam;
+	const struct host *host = exam->host;
+	struct table table = {0};
+	add_fact(&table, "egldoctor", report->version);
+	add_fact(&table, "system",
+		 text_append(text_append(host->system, ", ", host->kernel), " ", host->machine));
+	add_fact(&table, "setting", host->settings);
+	add_fact(&table, "NVIDIA module", host->nvidia_version);
+	for (enum side side = SIDE_EGL; side <= SIDE_CL; side++) {
+		const struct stack *stack = exam_stack(exam, side);
+		add_fact(&table, side_loader(side),
+			 text_or(stack->loader->path, stack->loader->error));
+		FOR_EACH (driver, stack->drivers) {
+			add_fact(&table, text_format("%s driver", side_title(side)),
+				 text_or(driver->library->path,
+					 text_or(driver->library->error, driver->manifest)));
+		}
+	}
+	FOR_EACH (variable, host->variables) {
+		add_fact(&table, "variable",
+			 text_format("%s=%s", variable->name, text_or(variable->value, "")));
+	}
+	FOR_EACH (step, exam->steps) {
+		if (step->status > STATUS_PASS) {
+			add_fact(&table, stage_names[step->stage],
+				 text_format("%s: %s", step->subject, step_describe(step)));
+		}
+	}
+	sink_table(sink, "", table);
+}
+
+void write_markdown(const struct sink *sink, const struct report *report)
+{
+	fprintf(sink->file, "### egldoctor: %s %s\n\n", caps_join(report->request->required, ", "),
+		report->ok ? "passes" : "fails");
+	write_fenced(sink, report, write_text);
+	fputs("\n<details><summary>The machine and the failed calls</summary>\n\n", sink->file);
+	write_fenced(sink, report, write_machine);
+	fputs("\n</details>\n", sink->file);
+}

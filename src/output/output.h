@@ -1,0 +1,65 @@
+/* The writers. Each reads a report and nothing else. */
+#pragma once
+
+#include <stdio.h>
+
+#include "report/report.h"
+
+struct sink {
+	FILE *file;
+	bool colour;
+	bool utf8;
+	bool verbose;
+	int width; /* at which prose is wrapped; 0 for never */
+};
+
+enum tint {
+	TINT_NONE,
+	TINT_BOLD,
+	TINT_GOOD,
+	TINT_BAD,
+	TINT_WARN,
+	TINT_FAINT,
+};
+
+/* The text as it is safe to show, in the tint if the sink has colour. */
+const char *sink_text(const struct sink *sink, enum tint tint, const char *text);
+/* Prints prose after `prefix`, wrapping it under its own start. */
+void sink_prose(const struct sink *sink, const char *prefix, const char *text);
+/* Prints rows of cells in aligned columns. The first row is the heading. */
+struct table LIST_OF(struct texts);
+struct texts *table_row(struct table *table);
+void sink_table(const struct sink *sink, const char *indent, struct table table);
+/* Prints the value and releases it. */
+void sink_json(const struct sink *sink, json_t *json);
+
+typedef void writer(const struct sink *sink, const struct report *report);
+
+/* The formats of `check` and `show`. */
+writer write_text, write_json, write_junit, write_prometheus, write_line, write_markdown;
+
+struct format {
+	const char *name;
+	writer *write;
+	bool always_redacted;
+};
+
+/* Ends with a row that has no name. */
+extern const struct format formats[];
+
+/* The verdict and the findings alone. */
+writer write_findings;
+writer write_devices, write_devices_json, write_routes, write_routes_json, write_info,
+	write_info_json;
+/* Everything that `info` knows, under the specifications' own names. */
+json_t *info_document(const struct report *report);
+/* A property's value on one line. */
+const char *info_value_text(const json_t *value);
+/* Drivers that failed while devices were listed, and so may have rows missing. */
+struct texts listing_problems(const struct report *report);
+json_t *json_texts(struct texts texts);
+
+void write_schema(const struct sink *sink);
+/* Returns whether the two differ. */
+bool write_diff(const struct sink *sink, const struct report *old, const struct report *now,
+		bool as_json);

@@ -1,0 +1,70 @@
+/* For node_exporter's textfile collector: gauges, no sample times, and no series twice. */
+#include <time.h>
+
+#include "output/output.h"
+#include "util/escape.h"
+
+static const char *label(const char *text)
+{
+	return text_replace(text_replace(escape_controls(text), "\\", "\\\\"), "\"", "\\\"");
+}
+
+static void declare(const struct sink *sink, const char *name, const char *help)
+{
+	fprintf(sink->file, "# HELP egldoctor_%s %s\n# TYPE egldoctor_%s gauge\n", name, help,
+		name);
+}
+
+static void write_finding_counts(const struct sink *sink, struct finding_list findings)
+{
+	struct texts written = {0};
+	declare(sink, "findings", "Findings, by ID and severity.");
+	FOR_EACH (finding, findings) {
+		const char *labels = text_format("id=\"%s\",severity=\"%s\"", label(finding->id),
+						 severity_names[finding->severity]);
+		int count = 0;
+		FOR_EACH (other, findings) {
+			count += text_is(other->id, finding->id) &&
+				 other->severity == finding->severity;
+		}
+		if (!texts_has(written, labels)) {
+			PUSH(written, labels);
+			fprintf(sink->file, "egldoctor_findings{%s} %d\n", labels, count);
+		}
+	}
+}
+
+void write_prometheus(const struct sink *sink, const struct report *report)
+{
+	declare(sink, "ok", "Whether every required capability passes.");
+	fprintf(sink->file, "egldoctor_ok %d\n", report->ok);
+	declare(sink, "capability",
+		"Whether a capability passes. Those that were not probed are absent.");
+	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
+		if (report->capabilities.of[cap] != STATUS_SKIPPED) {
+			fprintf(sink->file, "egldoctor_capability{capability=\"%s\"} %d\n",
+				capability_names[cap], report->capabilities.of[cap] == STATUS_PASS);
+		}
+	}
+	write_finding_counts(sink, report->findings);
+
+	int given = 0;
+	declare(sink, "device_info", "A GPU or software device.");
+	for (size_t i = 0; i < report->gpus.len; i++) {
+		const struct gpu *gpu = report->gpus.at[i];
+		given += gpu->given;
+		fprintf(sink->file,
+			"egldoctor_device_info{index=\"%zu\",name=\"%s\",pci=\"%s\",uuid=\"%s\",driver_version=\"%s\",given=\"%s\"} 1\n",
+			i, label(gpu->name), label(gpu->pci), label(gpu->uuid),
+			label(gpu->driver_version), gpu->given ? "true" : "false");
+	}
+	declare(sink, "gpus", "GPUs given to the process.");
+	fprintf(sink->file, "egldoctor_gpus %d\n", given);
+
+	struct tm when = {0};
+	if (strptime(report->time, "%Y-%m-%dT%H:%M:%SZ", &when)) {
+		declare(sink, "last_run_timestamp_seconds", "When the probe ran.");
+		fprintf(sink->file, "egldoctor_last_run_timestamp_seconds %lld\n",
+			(long long)timegm(&when));
+	}
+}

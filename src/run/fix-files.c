@@ -1,0 +1,124 @@
+#include "run/fix-files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/file.h"
+
+static const char *staging;
+
+static bool needs_directory(const struct change *change, const struct host *host)
+{
+	bool needs = change->files.len > 0;
+	FOR_EACH (variable, change->env) {
+		needs = needs || (*host->fix_directory && variable->value &&
+				  text_has(variable->value, host->fix_directory));
+	}
+	return needs;
+}
+
+/* Names hold a hash of the content, so two jobs that write at once write the same. */
+static bool write_files(const struct change *change)
+{
+	FOR_EACH (file, change->files) {
+		mkdir(path_directory(file->path), 0700);
+		bool ok = *file->link
+				  ? symlink(file->link, file->path) == 0 || errno == EEXIST
+				  : file_replace(file->path, file->content, strlen(file->content));
+		if (!ok) {
+			return false;
+		}
+	}
+	return true;
+}
+
+static const char *make_staging(const struct host *host)
+{
+	const char *beside = path_directory(host->fix_directory);
+	const char *const places[] = {text_or(getenv("TMPDIR"), "/tmp"), "/tmp", "/dev/shm", beside,
+				      path_directory(beside)};
+	for (size_t i = 0; !staging && i < COUNT(places); i++) {
+		if (*places[i] == '/' && !strpbrk(places[i], ":;")) {
+			staging = mkdtemp(text_format("%s/egldoctor-trial-XXXXXX", places[i]));
+		}
+		if (staging) {
+			atexit(fix_files_remove_staged);
+		}
+	}
+	return staging;
+}
+
+const struct change *fix_files_stage(const struct change *change, const struct host *host)
+{
+	if (!needs_directory(change, host)) {
+		return change;
+	}
+	if (!make_staging(host)) {
+		return NULL;
+	}
+	/* Files that an earlier run of env has installed stay where they are. */
+	struct change *staged = RECORD_NEW(change);
+	staged->address_space_kib = change->address_space_kib;
+	FOR_EACH (file, change->files) {
+		struct file *copy = memcpy(NEW(struct file), file, sizeof(*file));
+		copy->path = text_replace(file->path, host->fix_directory, staging);
+		PUSH(staged->files, copy);
+	}
+	FOR_EACH (variable, change->env) {
+		struct texts entries = {0};
+		FOR_EACH (entry, text_split(variable->value ? variable->value : "", ":")) {
+			PUSH(entries, file_exists(entry)
+					      ? entry
+					      : text_replace(entry, host->fix_directory, staging));
+		}
+		bool moves = variable->value && text_has(variable->value, host->fix_directory);
+		staged->env = variables_with(staged->env, variable->name,
+					     moves ? texts_join(entries, ":") : variable->value);
+	}
+	return write_files(staged) ? staged : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+{
+	(void)info, (void)kind, (void)walk;
+	remove(path);
+	return 0;
+}
+
+void fix_files_remove_staged(void)
+{
+	if (staging) {
+		nftw(staging, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+		staging = NULL;
+	}
+}
+
+void fix_files_install(const struct change *change, const struct host *host)
+{
+	const char *directory = host->fix_directory;
+	if (!needs_directory(change, host)) {
+		return;
+	}
+	mkdir(path_directory(directory), 0700);
+	mkdir(directory, 0700);
+	struct stat info;
+	bool exists = lstat(directory, &info) == 0;
+	if (exists &&
+	    (!S_ISDIR(info.st_mode) || info.st_uid != geteuid() || (info.st_mode & 077))) {
+		fatal("%s is not a directory private to this user", directory);
+	}
+	if (!exists || !write_files(change)) {
+		fatal("cannot write the fix's files in %s: %s", directory, strerror(errno));
+	}
+}
+
+const char *fix_files_unstage(const char *text, void *host)
+{
+	return staging ? text_replace(text, staging, ((const struct host *)host)->fix_directory)
+		       : text;
+}

@@ -1,0 +1,38 @@
+/*
+ * Runs jobs in workers. A lane is a queue of jobs that share one worker, and so
+ * what it has loaded; lanes run side by side. If a driver takes the worker
+ * down, the job fails at the announced call and the lane goes on in a new one.
+ */
+#pragma once
+
+#include "report/report.h"
+#include "report/task.h"
+
+struct lane;
+
+struct job {
+	struct task *task;
+	void (*on_done)(struct job *job);
+	/* Whether it may leave for a lane of its own when the job ahead of it is stuck. */
+	bool movable;
+	double not_before_ms; /* on the monotonic clock */
+	double timeout_ms;    /* for any one call */
+
+	bool finished;
+	struct outcome *outcome;
+	struct answer *answer;
+	struct step_list steps;
+	struct lane *lane;
+};
+
+struct lane *lane_new(const struct change *change);
+/* Lets the worker go whenever the lane is idle, so that its slow exit overlaps other work. */
+void lane_release(struct lane *lane);
+void lane_submit(struct lane *lane, struct job *job);
+/* The job ends as skipped, and its callback is not called. */
+void job_cancel(struct job *job);
+
+/* Runs until no job is left. Callbacks may submit more. */
+void pool_run(void);
+/* Ends every worker and waits for it. */
+void pool_close(void);

@@ -1,0 +1,31 @@
+#include "run/progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "util/escape.h"
+
+#define WIDTH 72
+
+static int shown_seconds;
+
+void progress_show(const struct notice *notice, const char *subject, double waited_ms)
+{
+	int seconds = (int)(waited_ms / 1000);
+	if (seconds == 0) {
+		progress_clear();
+	} else if (seconds != shown_seconds && isatty(STDERR_FILENO)) {
+		const char *call = text_cut(notice->call, sizeof(notice->call));
+		const char *line = text_format("waiting %d s for %s on %s", seconds, call, subject);
+		fprintf(stderr, "\r%-*.*s", WIDTH, WIDTH, escape_ascii(line));
+		shown_seconds = seconds;
+	}
+}
+
+void progress_clear(void)
+{
+	if (shown_seconds) {
+		fprintf(stderr, "\r%*s\r", WIDTH, "");
+		shown_seconds = 0;
+	}
+}

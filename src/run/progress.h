@@ -1,0 +1,7 @@
+/* One line on a terminal's stderr that says what a slow run is waiting for. */
+#pragma once
+
+#include "report/task.h"
+
+void progress_show(const struct notice *notice, const char *subject, double waited_ms);
+void progress_clear(void);
