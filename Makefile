@@ -33,9 +33,89 @@ $(DEPS)/fetched:
 	CC='$(CC)' scripts/fetch-deps $(DEPS)
 	@touch $@
 
+# Manual pages, the schema and packages.
+
+PAGES := $(patsubst man/%.scd,$(BUILD)/man/%,$(wildcard man/*.scd))
+TABLE_egldoctor-findings.7 := findings
+TABLE_egldoctor-report.5 := records
+
+man: $(PAGES)
+
+$(BUILD)/manual-tables: $(BUILD)/scripts/manual-tables.o $(LIBRARY)
+	$(CC) $(CFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/man/%: man/%.scd $(BUILD)/manual-tables | $(DEPS)/fetched-scdoc
+	@mkdir -p $(@D)
+	{ cat $<; $(if $(TABLE_$*),$(BUILD)/manual-tables $(TABLE_$*);) } | \
+		PATH="$$PATH:$(DEPS)/usr/bin" scdoc >$@
+
+$(DEPS)/fetched-scdoc: | $(DEPS)/fetched
+	scripts/fetch-deps $(DEPS) scdoc
+	@touch $@
+
+$(BUILD)/report.schema.json: $(BUILD)/egldoctor
+	$< schema >$@
+
+ROOT = $(DESTDIR)$(PREFIX)
+ZSH_COMPLETIONS ?= share/zsh/site-functions
+
+install: $(BUILD)/egldoctor $(PAGES) $(BUILD)/report.schema.json
+	install -D -m 755 $(BUILD)/egldoctor '$(ROOT)/bin/egldoctor'
+	for page in $(PAGES); do \
+		install -D -m 644 -t '$(ROOT)'/share/man/man$${page##*.} $$page || exit; \
+	done
+	install -D -m 644 -t '$(ROOT)/share/egldoctor' $(BUILD)/report.schema.json
+	install -D -m 644 -t '$(ROOT)/share/doc/egldoctor' README.md scripts/package/JANSSON-NOTICE
+	install -D -m 644 scripts/completion/egldoctor.bash '$(ROOT)/share/bash-completion/completions/egldoctor'
+	install -D -m 644 scripts/completion/egldoctor.zsh '$(ROOT)/$(ZSH_COMPLETIONS)/_egldoctor'
+
+dist deb:
+	scripts/package/$@ $(VERSION)
+
+# Tests. The fakes are never sanitized: they leak and misbehave on purpose.
+
+FAKE = $(CC) $(LANGUAGE) $(WARNINGS) -Wno-missing-prototypes -O1 -g -fPIC -shared -fvisibility=hidden \
+	-o $@ $(filter %.c,$^) -ldl
+FAKES := $(addprefix build/fake/,egl.so cl.so cuda.so)
+UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan
+
+build/fake/egl.so: tests/fake/gl.c
+build/fake/cl.so: tests/fake/cl-objects.c tests/fake/cl.h
+build/fake/%.so: tests/fake/%.c tests/fake/script.c tests/fake/fake.h
+	@mkdir -p $(@D)
+	$(FAKE)
+
+$(UNITS): %: %.o $(BUILD)/tests/fuzz/parsers.o $(LIBRARY)
+	$(CC) $(CFLAGS) -o $@ $^ -lcmocka $(LIBS)
+
+test-programs: $(BUILD)/egldoctor $(FAKES) $(UNITS)
+
+sanitized: $(FAKES) | $(DEPS)/fetched
+	$(MAKE) BUILD=build/sanitized CFLAGS='$(SANITIZE)' test-programs
+
+test:
+	tests/run
+
+build/floor: tests/bench/floor.c
+	$(COMPILE) -o $@ $< -Wl,--as-needed -lEGL -lOpenGL -lOpenCL
+
+bench: $(BUILD)/egldoctor $(FAKES) build/floor
+	tests/bench/run
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/parsers.o $(LIBRARY)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+fuzz:
+	tests/fuzz/run
+
+# For clang-tidy.
+print-flags:
+	@printf '%s\n' $(LANGUAGE)
+
 clean:
 	rm -rf build
 
--include $(OBJECTS:.o=.d)
-.PHONY: clean
+-include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/*/*.d $(BUILD)/scripts/*.d)
+.PHONY: man install dist deb test-programs sanitized test bench fuzz print-flags clean
 .DELETE_ON_ERROR:

@@ -54,6 +54,9 @@ static const struct change *find_change(const struct options *options)
 						      : "egldoctor: rendering is in SOFTWARE\n",
 		      stderr);
 	}
+	if ((passing & CAP(CAP_COMPUTE)) && !machine_count(machine, CAP_COMPUTE)) {
+		fputs("egldoctor: OpenCL runs on the CPU\n", stderr);
+	}
 	struct change *change = report_verified_change(report);
 	add_egl_index(change, machine);
 	fix_files_install(change, machine->exam->host);

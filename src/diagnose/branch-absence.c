@@ -52,10 +52,13 @@ static struct texts loaded_drivers(const struct walk *walk, const struct stack *
 	return names;
 }
 
-static bool explain_stray(struct walk *walk, const struct stack *stack, bool only_untried)
+/* Any other stray was tried, and did not help. */
+static bool explain_stray(struct walk *walk, const struct stack *stack)
 {
 	FOR_EACH (stray, stack->strays) {
-		if (!walk_may_use(walk, stray->library) || (only_untried && stray->trusted)) {
+		if (!walk_may_use(walk, stray->library) ||
+		    (stray->trusted && *walk->inquiry->host->fix_directory &&
+		     !machine_lacks_driver(walk->inquiry->machine, walk->side, stray->library))) {
 			continue;
 		}
 		ask(walk, "driver installed but not registered?", true, stray->library);
@@ -156,7 +159,7 @@ static bool explain_failed_listing(struct walk *walk, const struct stack *stack)
 	return true;
 }
 
-static bool explain_limit(struct walk *walk)
+bool branch_limit(struct walk *walk)
 {
 	const struct host *host = walk->inquiry->host;
 	if (!host->address_space_kib || host->address_space_max_kib != host->address_space_kib) {
@@ -164,7 +167,7 @@ static bool explain_limit(struct walk *walk)
 	}
 	ask(walk, "address space limited?", true, text_format("%d KiB", host->address_space_kib));
 	conclude(walk, FINDING_ADDRESS_SPACE_LIMIT, "ulimit -v",
-		 "%s offers no device%s, probably because of ulimit -v %d.", side_title(walk->side),
+		 "%s fails%s, probably because of ulimit -v %d.", side_title(walk->side),
 		 target(walk), host->address_space_kib)
 		->fix->text =
 		"This user cannot raise the limit, so that was not tried. Have it lifted where it is set.";
@@ -224,8 +227,8 @@ void branch_no_device(struct walk *walk)
 		return;
 	}
 	if (explain_failed_listing(walk, stack) ||
-	    (loaded.len && (branch_companions(walk) || explain_limit(walk))) ||
-	    explain_stray(walk, stack, loaded.len) || explain_mismatch(walk)) {
+	    (loaded.len && (branch_companions(walk) || branch_limit(walk))) ||
+	    explain_stray(walk, stack) || explain_mismatch(walk)) {
 		return;
 	}
 	if (loaded.len) {

@@ -74,6 +74,12 @@ static struct finding *explain_library(struct walk *walk, const struct library *
 		return conclude(walk, FINDING_LIBRARY_TOO_OLD, blamed, "%s cannot load: %s.",
 				needed_by, library->error);
 	}
+	if (text_matches(library->error, "*failed?to?map* *Cannot?allocate*") &&
+	    branch_limit(walk)) {
+		finding = walk->cause->finding;
+		add_library_evidence(finding, library);
+		return finding;
+	}
 	if (!is_not_found(library)) {
 		finding = conclude(walk, FINDING_LIBRARY_INVALID, blamed, "%s cannot load: %s.",
 				   needed_by, describe_defect(library));

@@ -123,6 +123,18 @@ static void offer_route(struct finding *finding, const struct sharing *sharing)
 	}
 }
 
+/* Mesa's software drivers share through this node, and drop the extension without it. */
+static void suspect_udmabuf(struct finding *finding, const struct sharing *sharing,
+			    const struct host *host)
+{
+	const struct node *node = host_node(host, "/dev/udmabuf");
+	if (node && node->error && !sharing->listed && name_is_software(sharing->processor->name)) {
+		finding->fix->text = text_append(
+			"/dev/udmabuf cannot be opened, which may be why: Mesa needs it to share in software.",
+			" ", finding->fix->text);
+	}
+}
+
 static const char *driver_name(const struct sharing *sharing)
 {
 	return sharing->platform ? text_or(sharing->platform->name, sharing->platform->library)
@@ -314,6 +326,7 @@ void branch_sharing(struct walk *walk)
 				"this is a guess: the devices cannot be matched, so they may be different GPUs");
 		}
 		offer_route(finding, &sharing);
+		suspect_udmabuf(finding, &sharing, machine->exam->host);
 	}
 	add_step_evidence(finding, sharing.failure);
 	add_evidence(finding, "%s", listing(&sharing));

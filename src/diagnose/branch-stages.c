@@ -41,13 +41,14 @@ void branch_display(struct walk *walk, const struct display *display)
 	const struct inquiry *inquiry = walk->inquiry;
 	const struct step *failure = display_failure(display);
 	const struct context *drawn = display_drawn(display);
-	if (!failure) {
-		ask(walk, "renders on the GPU?", false, drawn ? drawn->renderer : "");
+	if (!failure && drawn) {
+		ask(walk, "renders on the GPU?", false, drawn->renderer);
 		if (!branch_companions(walk)) {
 			conclude(walk, FINDING_SOFTWARE_FALLBACK, display_label(display),
-				 "%s renders in SOFTWARE, on %s.", place(walk),
-				 drawn ? drawn->renderer : "the CPU");
+				 "%s renders in SOFTWARE, on %s.", place(walk), drawn->renderer);
 		}
+	}
+	if (!failure) {
 		return;
 	}
 	ask_stages(walk, failure);
@@ -58,7 +59,8 @@ void branch_display(struct walk *walk, const struct display *display)
 	} else if (inquiry->machine->request->gl_version &&
 		   text_is(failure->call, "eglCreateContext") && !failure->code) {
 		conclude_step(walk, FINDING_GL_VERSION_TOO_LOW, failure);
-	} else if (branch_companions(walk)) {
+	} else if (branch_companions(walk) ||
+		   (text_matches(failure->error, "*ALLOC* *OUT_OF_*") && branch_limit(walk))) {
 		add_step_to_cause(walk, failure);
 	} else if (host_is(inquiry->host, "mig") && walk->row &&
 		   walk->row->gpu->vendor_id == VENDOR_NVIDIA) {
@@ -99,7 +101,8 @@ void branch_processor(struct walk *walk, const struct processor *processor)
 			       failure);
 	} else if (text_is(failure->call, "compare")) {
 		conclude_step(walk, FINDING_WRONG_RESULTS, failure);
-	} else if (branch_companions(walk)) {
+	} else if (branch_companions(walk) ||
+		   (text_matches(failure->error, "*ALLOC* *OUT_OF_*") && branch_limit(walk))) {
 		add_step_to_cause(walk, failure);
 	} else if (no_context) {
 		conclude_step(walk, FINDING_CL_CONTEXT_FAILED, failure);

@@ -27,6 +27,12 @@ static struct wording word_search(const struct remedy *remedy, const struct stac
 		"Point it at the system's directory."};
 }
 
+static bool lifts_override(const struct remedy *remedy, const struct exam *exam)
+{
+	return remedy->kind == REMEDY_UNSET_VARIABLE &&
+	       text_is(remedy->subject, exam_stack(exam, remedy->side)->override);
+}
+
 static struct wording word(const struct remedy *remedy, const struct exam *exam)
 {
 	const char *subject = remedy->subject;
@@ -42,6 +48,13 @@ static struct wording word(const struct remedy *remedy, const struct exam *exam)
 					text_format("%s works only without %s.", api, subject),
 					text_format("Leave %s out.", subject)};
 	case REMEDY_UNSET_VARIABLE:
+		if (lifts_override(remedy, exam)) {
+			return (struct wording){
+				FINDING_BAD_VARIABLE,
+				text_format("%s='%s' hides the %s drivers that work.", subject,
+					    detail, api),
+				text_format("Unset %s.", subject)};
+		}
 		return (struct wording){FINDING_BAD_VARIABLE,
 					text_format("%s='%s' breaks %s.", subject, detail, api),
 					text_format("Unset %s.", subject)};
@@ -110,13 +123,9 @@ void fix_with_change(struct fix *fix, struct change *change, const char *text, b
 
 static bool still_blocks(const struct inquiry *inquiry, const struct cause *cause)
 {
-	FOR_EACH (other, inquiry->causes) {
-		if (other->kind == cause->kind &&
-		    text_is(other->finding->subject, cause->finding->subject)) {
-			return other->finding->blocks;
-		}
-	}
-	return false;
+	const struct cause *same =
+		causes_find(inquiry->causes, cause->kind, cause->finding->subject);
+	return same && same->finding->blocks;
 }
 
 static void add_setting_evidence(struct finding *finding, const struct remedy *remedy,
@@ -175,6 +184,20 @@ static void give_fix(const struct round *round, struct cause *cause, const struc
 	cause->round = round->number;
 }
 
+/* Whether a cured finding says more than the change that cured it does. */
+static bool stays_the_cause(const struct cause *cause, const struct remedy *remedy,
+			    const struct exam *exam)
+{
+	bool is_of_a_device =
+		cause->kind >= FINDING_EGL_DISPLAY_FAILED && cause->kind <= FINDING_WRONG_RESULTS;
+	if (is_of_a_device && lifts_override(remedy, exam)) {
+		return true;
+	}
+	/* Without its trial, "unregistered" was only what the files suggested. */
+	return catalogue[cause->kind].trait == TRAIT_CAUSE &&
+	       cause->kind != FINDING_DRIVER_UNREGISTERED;
+}
+
 static void tell_remedy(struct story *story, const struct round *round, const struct remedy *remedy,
 			struct cause_list cured)
 {
@@ -183,9 +206,7 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 		cause_new(wording.kind, remedy->side, remedy->subject, wording.summary);
 	bool explained = false;
 	FOR_EACH (cause, cured) {
-		/* Without its trial, "unregistered" was only what the files suggested. */
-		if (catalogue[cause->kind].trait == TRAIT_CAUSE &&
-		    cause->kind != FINDING_DRIVER_UNREGISTERED) {
+		if (stays_the_cause(cause, remedy, round->before->exam)) {
 			if (cause->kind != wording.kind && remedy->kind != REMEDY_EXCLUDE_DRIVER) {
 				cause->finding->summary =
 					text_append(cause->finding->summary, " ", wording.summary);
@@ -259,13 +280,10 @@ struct story cures_tell(const struct history *history, const struct request *req
 		round.number++;
 	}
 	FOR_EACH (cause, story.last->causes) {
-		bool told = false;
-		FOR_EACH (other, story.causes) {
-			told = told || (other->kind == cause->kind &&
-					text_is(other->finding->subject, cause->finding->subject));
-		}
-		cause->round = round.number;
-		if (!told) {
+		const char *subject = cause->finding->subject;
+		cause->round =
+			causes_find(story.first->causes, cause->kind, subject) ? 0 : round.number;
+		if (!causes_find(story.causes, cause->kind, subject)) {
 			PUSH(story.causes, cause);
 		}
 	}

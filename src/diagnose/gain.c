@@ -35,13 +35,17 @@ static long side_depth(const struct machine *machine, enum side side)
 		}
 	}
 	const struct stack *stack = exam_stack(machine->exam, side);
-	return 4 * total + (*stack->loader->path != '\0') + !stack_is_split(stack);
+	bool loads = !stack_is_split(stack) &&
+		     (!machine->counted.len || machine_side_works(machine, side));
+	return 4 * total + (*stack->loader->path != '\0') + loads;
 }
 
 static long score(const struct machine *machine)
 {
 	unsigned wanted = request_wanted(machine->request);
 	unsigned passing = verdicts_with(machine_verdicts(machine), STATUS_PASS);
+	passing &= machine->counted.len && !machine_count(machine, CAP_GPU) ? ~CAP(CAP_RENDER)
+									    : CAPS_ALL;
 	long on_gpus = 0;
 	for (enum capability cap = CAP_GPU; cap < CAP_COUNT; cap++) {
 		on_gpus += caps_settled(wanted) & CAP(cap) ? machine_count(machine, cap) : 0;
@@ -57,8 +61,7 @@ static bool keeps_gpus(const struct machine *before, const struct machine *after
 		const struct gpu *gpu = row->gpu;
 		bool kept = !*gpu->pci && !*gpu->uuid;
 		FOR_EACH (other, after->counted) {
-			kept = kept || (*gpu->pci && text_is(gpu->pci, other->gpu->pci)) ||
-			       (*gpu->uuid && text_is(gpu->uuid, other->gpu->uuid));
+			kept = kept || gpus_are_same(gpu, other->gpu);
 		}
 		if (!kept) {
 			return false;
@@ -91,7 +94,9 @@ static bool clears_a_fault(const struct machine *before, const struct machine *a
 	if (machine_side_works(before, remedy->side == SIDE_EGL ? SIDE_EGL : SIDE_CL)) {
 		return false;
 	}
-	bool cleared = remedy->kind == REMEDY_REPAIR_MANIFEST;
+	bool cleared = remedy->kind == REMEDY_REPAIR_MANIFEST ||
+		       (remedy->kind == REMEDY_REGISTER &&
+			machine_lacks_driver(before, remedy->side, remedy->subject));
 	FOR_EACH (driver,
 		  remedy->kind == REMEDY_ADD_DIRECTORY ? old->drivers : (struct driver_list){0}) {
 		cleared = cleared || (text_has(driver->library->error, remedy->subject) &&

@@ -30,16 +30,24 @@ struct cause *cause_new(enum finding_kind kind, enum side side, const char *subj
 	return cause;
 }
 
-static struct cause *add_cause(struct inquiry *inquiry, enum finding_kind kind, enum side side,
-			       const char *subject, const char *summary)
+struct cause *causes_find(struct cause_list causes, enum finding_kind kind, const char *subject)
 {
-	FOR_EACH (cause, inquiry->causes) {
+	FOR_EACH (cause, causes) {
 		if (cause->kind == kind && text_is(cause->finding->subject, subject)) {
 			return cause;
 		}
 	}
-	struct cause *cause = cause_new(kind, side, subject, summary);
-	PUSH(inquiry->causes, cause);
+	return NULL;
+}
+
+static struct cause *add_cause(struct inquiry *inquiry, enum finding_kind kind, enum side side,
+			       const char *subject, const char *summary)
+{
+	struct cause *cause = causes_find(inquiry->causes, kind, subject);
+	if (!cause) {
+		cause = cause_new(kind, side, subject, summary);
+		PUSH(inquiry->causes, cause);
+	}
 	return cause;
 }
 
@@ -237,6 +245,9 @@ static void walk_rows(struct inquiry *inquiry, enum side side)
 	unsigned caps = side == SIDE_EGL ? CAPS_EGL : CAPS_CL;
 	bool works = machine_side_works(machine, side);
 	bool explained = works;
+	FOR_EACH (walk, inquiry->walks) {
+		explained = explained || walk->side == side;
+	}
 	if (stack_is_split(exam_stack(inquiry->exam, side))) {
 		explained = branch_split(start_walk(inquiry, NULL, side, caps));
 	}

@@ -43,6 +43,7 @@ bool ask(struct walk *walk, const char *question, bool answer, const char *evide
 /* A new cause, with the catalogue's advice as its fix. */
 struct cause *cause_new(enum finding_kind kind, enum side side, const char *subject,
 			const char *summary);
+struct cause *causes_find(struct cause_list causes, enum finding_kind kind, const char *subject);
 /* Adds a finding that blocks nothing. One fault is one finding: the same kind and subject merge. */
 struct finding *remark(struct inquiry *inquiry, enum finding_kind kind, enum side side,
 		       const char *subject, const char *format, ...) PRINTF(5);
@@ -61,6 +62,8 @@ bool branch_split(struct walk *walk);
 bool branch_nodes(struct walk *walk);
 bool branch_drivers(struct walk *walk);
 bool branch_companions(struct walk *walk);
+/* An address space limit that no trial could lift, and so remains a guess. */
+bool branch_limit(struct walk *walk);
 void branch_no_device(struct walk *walk);
 void branch_no_gpu(struct walk *walk);
 void branch_display(struct walk *walk, const struct display *display);

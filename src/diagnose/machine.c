@@ -22,8 +22,7 @@ static bool agree(const char *a, const char *b)
 	return *a && text_is(a, b);
 }
 
-/* Identity is a PCI address, a UUID, a node or the driver's own CUDA ordinal: never a name. */
-static bool is_same(const struct gpu *a, const struct gpu *b)
+bool gpus_are_same(const struct gpu *a, const struct gpu *b)
 {
 	bool shares_node = false;
 	FOR_EACH (node, a->nodes) {
@@ -61,7 +60,7 @@ static void add(struct machine *machine, struct row *newcomer)
 	struct row *home = NULL;
 	size_t kept = 0;
 	FOR_EACH (row, machine->rows) {
-		bool same = is_same(row->gpu, home ? home->gpu : newcomer->gpu);
+		bool same = gpus_are_same(row->gpu, home ? home->gpu : newcomer->gpu);
 		if (same && home) {
 			absorb(home, row);
 			continue;

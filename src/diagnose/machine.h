@@ -47,6 +47,8 @@ struct machine *machine_join(const struct exam *exam, const struct request *requ
 /* Decides the standing of each joined row. */
 void machine_judge_standing(struct machine *machine);
 
+/* Identity is a PCI address, a UUID, a node or the driver's own CUDA ordinal: never a name. */
+bool gpus_are_same(const struct gpu *a, const struct gpu *b);
 enum relation row_relation(const struct row *a, const struct row *b);
 /* What that is based on: "same UUID", "different PCI addresses". */
 const char *row_relation_reason(const struct row *a, const struct row *b);

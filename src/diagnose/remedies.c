@@ -15,22 +15,21 @@ struct search {
 /* Variables without which a driver offers no device. `when` matches the kernel driver, or "none".
  */
 static const struct {
-	enum side side;
 	const char *library;
 	const char *when;
 	const char *settings;
 } known_settings[] = {
-	{SIDE_CL, "libRusticlOpenCL*", "amdgpu radeon", "RUSTICL_ENABLE=radeonsi"},
-	{SIDE_CL, "libRusticlOpenCL*", "i915 xe", "RUSTICL_ENABLE=iris"},
-	{SIDE_CL, "libRusticlOpenCL*", "nouveau", "RUSTICL_ENABLE=nouveau"},
-	{SIDE_CL, "libRusticlOpenCL*", "panfrost panthor", "RUSTICL_ENABLE=panfrost"},
-	{SIDE_CL, "libRusticlOpenCL*", "msm*", "RUSTICL_ENABLE=freedreno"},
-	{SIDE_CL, "libRusticlOpenCL*", "asahi", "RUSTICL_ENABLE=asahi"},
-	{SIDE_CL, "libpocl*", "none", "POCL_CACHE_DIR=PRIVATE/pocl"},
-	{SIDE_CL, "libRusticlOpenCL*", "none", "RUSTICL_ENABLE=llvmpipe"},
-	{SIDE_CL, "libMesaOpenCL*", "none", "LP_CL=1"},
-	{SIDE_CL, "libigdrcl*", "i915", "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48"},
-	{SIDE_EGL, "libEGL_mesa*", "dxgkrnl", "GALLIUM_DRIVER=d3d12"},
+	{"libRusticlOpenCL*", "amdgpu radeon", "RUSTICL_ENABLE=radeonsi"},
+	{"libRusticlOpenCL*", "i915 xe", "RUSTICL_ENABLE=iris"},
+	{"libRusticlOpenCL*", "nouveau", "RUSTICL_ENABLE=nouveau"},
+	{"libRusticlOpenCL*", "panfrost panthor", "RUSTICL_ENABLE=panfrost"},
+	{"libRusticlOpenCL*", "msm*", "RUSTICL_ENABLE=freedreno"},
+	{"libRusticlOpenCL*", "asahi", "RUSTICL_ENABLE=asahi"},
+	{"libpocl*", "none", "POCL_CACHE_DIR=PRIVATE/pocl"},
+	{"libRusticlOpenCL*", "none", "RUSTICL_ENABLE=llvmpipe"},
+	{"libMesaOpenCL*", "none", "LP_CL=1"},
+	{"libigdrcl*", "i915", "NEOReadDebugKeys=1 OverrideGpuAddressSpace=48"},
+	{"libEGL_mesa*", "dxgkrnl", "GALLIUM_DRIVER=d3d12"},
 };
 
 struct remedy *remedy_new(enum remedy_kind kind, enum side side, const char *subject,
@@ -207,35 +206,45 @@ static void remove_variables(struct search *search)
 	}
 }
 
+static bool has_devices(const struct search *search)
+{
+	const struct exam *exam = search->machine->exam;
+	return search->side == SIDE_CL ? exam->cl_devices.len > 0
+				       : exam_display(exam, DISPLAY_DEVICE, 0) != NULL;
+}
+
+/* Another driver in place of one that fails would be a way round the fault, and hide it. */
 static bool is_useful(const struct search *search, const char *library)
 {
-	bool useful = !search->machine->counted.len ||
-		      (search->side == SIDE_EGL &&
-		       machine_verdicts(search->machine).of[CAP_RENDER] == STATUS_FAIL);
-	FOR_EACH (row, search->machine->counted) {
+	const struct machine *machine = search->machine;
+	bool useful = !machine->counted.len &&
+		      (!has_devices(search) || machine_side_works(machine, search->side));
+	FOR_EACH (row, machine->counted) {
 		useful = useful ||
 			 library_may_serve(library, row->gpu->vendor_id, row->gpu->kernel_driver);
 	}
 	return useful;
 }
 
-static void register_stray(struct search *search, const struct stray *stray)
+static void search_system(struct search *search, const struct stray *stray)
 {
 	const struct stack *stack = search->stack;
-	bool is_system = text_matches(stray->manifest, "/etc/* /usr/share/*");
-	if (is_system && !*stack->override) {
-		struct remedy *remedy =
-			remedy_new(REMEDY_SEARCH_SYSTEM, search->side, stack->loader->path,
-				   path_directory(stray->manifest));
-		if (search->side == SIDE_EGL) {
-			remedy_set(remedy, "__EGL_VENDOR_LIBRARY_DIRS",
-				   text_append(remedy->detail, ":",
-					       texts_join(stack->directories, ":")));
-		} else {
-			remedy_set(remedy, "OCL_ICD_VENDORS", text_format("%s/", remedy->detail));
-		}
-		offer(search, remedy);
+	if (*stack->override || !text_matches(stray->manifest, "/etc/* /usr/share/*")) {
+		return;
 	}
+	struct remedy *remedy = remedy_new(REMEDY_SEARCH_SYSTEM, search->side, stack->loader->path,
+					   path_directory(stray->manifest));
+	if (search->side == SIDE_EGL) {
+		remedy_set(remedy, "__EGL_VENDOR_LIBRARY_DIRS",
+			   text_append(remedy->detail, ":", texts_join(stack->directories, ":")));
+	} else {
+		remedy_set(remedy, "OCL_ICD_VENDORS", text_format("%s/", remedy->detail));
+	}
+	offer(search, remedy);
+}
+
+static void register_stray(struct search *search, const struct stray *stray)
+{
 	for (int with_directory = 0; with_directory <= !stray->on_path; with_directory++) {
 		struct remedy *remedy =
 			remedy_new(REMEDY_REGISTER, search->side, stray->library, stray->manifest);
@@ -250,18 +259,32 @@ static void register_stray(struct search *search, const struct stray *stray)
 	}
 }
 
-static void try_settings(struct search *search, const struct driver *driver)
+static const struct driver *loaded_driver(const struct stack *stack, const char *names)
 {
+	FOR_EACH (driver, stack->drivers) {
+		if (driver->library->has_entry &&
+		    text_matches(path_base(driver->library->name), names)) {
+			return driver;
+		}
+	}
+	return NULL;
+}
+
+static void try_settings(struct search *search)
+{
+	/* Without a GPU, only the first software driver that is installed is the one that was
+	 * meant. */
+	bool wants_software = !search->machine->counted.len && !has_devices(search);
 	for (size_t i = 0; i < COUNT(known_settings); i++) {
-		bool applies =
-			!search->machine->counted.len && text_is(known_settings[i].when, "none");
+		const struct driver *driver =
+			loaded_driver(search->stack, known_settings[i].library);
+		bool applies = driver && wants_software && text_is(known_settings[i].when, "none");
+		wants_software = wants_software && !applies;
 		FOR_EACH (row, search->machine->counted) {
 			applies = applies ||
 				  text_matches(row->gpu->kernel_driver, known_settings[i].when);
 		}
-		if (!applies || known_settings[i].side != search->side ||
-		    !driver->library->has_entry ||
-		    !text_matches(path_base(driver->library->name), known_settings[i].library) ||
+		if (!driver || !applies ||
 		    (text_has(known_settings[i].settings, "PRIVATE") &&
 		     !*search->host->fix_directory)) {
 			continue;
@@ -296,6 +319,14 @@ static void search_side(struct search *search)
 	FOR_EACH (library, search->stack->companions) {
 		mend_library(search, library);
 	}
+	struct stray_list strays = {0};
+	FOR_EACH (stray, search->stack->strays) {
+		if (search->side != SIDE_SHARING && stray->trusted &&
+		    is_useful(search, stray->library)) {
+			PUSH(strays, stray);
+			search_system(search, stray);
+		}
+	}
 	remove_variables(search);
 	if (search->side == SIDE_SHARING) {
 		struct remedy *link = remedy_for_unversioned(search->machine);
@@ -306,14 +337,10 @@ static void search_side(struct search *search)
 		return;
 	}
 	part_drivers(search);
-	FOR_EACH (stray, search->stack->strays) {
-		if (stray->trusted && is_useful(search, stray->library)) {
-			register_stray(search, stray);
-		}
+	FOR_EACH (stray, strays) {
+		register_stray(search, stray);
 	}
-	FOR_EACH (driver, search->stack->drivers) {
-		try_settings(search, driver);
-	}
+	try_settings(search);
 }
 
 struct remedy_list remedies_find(const struct machine *machine)
@@ -373,9 +400,9 @@ static struct remedy *display_remedy(const char *name, const char *value)
 struct remedy_list remedies_for_default_display(const struct machine *machine)
 {
 	struct search search = {.machine = machine, .host = machine->exam->host};
-	offer(&search, display_remedy("EGL_PLATFORM", NULL));
-	offer(&search, display_remedy("DISPLAY", NULL));
-	offer(&search, display_remedy("WAYLAND_DISPLAY", NULL));
+	FOR_EACH (name, text_split(DISPLAY_VARIABLES, " ")) {
+		offer(&search, display_remedy(name, NULL));
+	}
 	offer(&search, display_remedy("EGL_PLATFORM", "surfaceless"));
 	if (machine->counted.len == 1 && *machine->counted.at[0]->gpu->pci &&
 	    machine->rows.len > 1) {

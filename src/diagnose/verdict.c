@@ -1,5 +1,7 @@
 #include "diagnose/verdict.h"
 
+#include "report/knowledge.h"
+
 struct display *row_renders(const struct row *row, bool in_hardware)
 {
 	FOR_EACH (display, row->displays) {
@@ -182,6 +184,19 @@ bool machine_is_sick(const struct machine *machine, enum side side)
 	}
 	unsigned own = side == SIDE_EGL ? CAP(CAP_RENDER) | CAP(CAP_GPU) : CAP(CAP_COMPUTE);
 	return (failed & own) || ((failed & CAPS_SHARING) && !machine_side_works(machine, side));
+}
+
+bool machine_lacks_driver(const struct machine *machine, enum side side, const char *library)
+{
+	FOR_EACH (row, machine->counted) {
+		if (library_vendor(library) && library_vendor(library) == row->gpu->vendor_id &&
+		    library_may_serve(library, row->gpu->vendor_id, row->gpu->kernel_driver) &&
+		    !row_holds(machine, row, side == SIDE_EGL ? CAP_GPU : CAP_COMPUTE)) {
+			return true;
+		}
+	}
+	return !machine->counted.len && !exam_stack(machine->exam, side)->drivers.len &&
+	       !library_vendor(library);
 }
 
 const struct row *machine_landing(const struct machine *machine, const struct display *display)

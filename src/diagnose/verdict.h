@@ -26,6 +26,9 @@ bool machine_is_sick(const struct machine *machine, enum side side);
 /* Whether every device of this side that should work does. */
 bool machine_side_works(const struct machine *machine, enum side side);
 
+/* Whether an unregistered driver is plainly missed: there is no other, or it is a GPU's own. */
+bool machine_lacks_driver(const struct machine *machine, enum side side, const char *library);
+
 /* The row on which a platform display landed, or NULL if that is unknown. */
 const struct row *machine_landing(const struct machine *machine, const struct display *display);
 enum landing {

@@ -28,7 +28,7 @@ static void check_default_display(struct inquiry *inquiry)
 			"A program that opens EGL_DEFAULT_DISPLAY renders on %s, which is not its GPU.",
 			row_label(row));
 	}
-	FOR_EACH (name, text_split("EGL_PLATFORM DISPLAY WAYLAND_DISPLAY", " ")) {
+	FOR_EACH (name, text_split(DISPLAY_VARIABLES, " ")) {
 		if (variables_get(inquiry->host->variables, name)) {
 			add_evidence(finding, "%s='%s'", name,
 				     variables_get(inquiry->host->variables, name));

@@ -155,28 +155,35 @@ static void guess_nvidia(struct host *host)
 	}
 }
 
-static void read_nvidia(struct host *host)
+const char *nvidia_parse_version(const char *text)
 {
-	FOR_EACH (word,
-		  text_split(text_field(file_text("/proc/driver/nvidia/version"), "NVRM version:"),
-			     " \t")) {
-		if (!*host->nvidia_version && text_matches(word, "[0-9][0-9][0-9]*.[0-9]*")) {
-			host->nvidia_version = word;
+	FOR_EACH (word, text_split(text_field(text, "NVRM version:"), " \t")) {
+		if (text_matches(word, "[0-9][0-9][0-9]*.[0-9]*")) {
+			return word;
 		}
 	}
-	host->nvidia_version =
-		text_or(host->nvidia_version, file_text("/sys/module/nvidia/version"));
+	return "";
+}
 
+void card_parse_nvidia(struct card *card, const char *information)
+{
+	int number = text_number(text_field(information, "Device Minor:"));
+	card->name = text_field(information, "Model:");
+	card->uuid = uuid_parse(text_field(information, "GPU UUID:"));
+	if (number >= 0) {
+		put_node_first(card, text_format("/dev/nvidia%d", number));
+	}
+}
+
+static void read_nvidia(struct host *host)
+{
+	host->nvidia_version =
+		text_or(nvidia_parse_version(file_text("/proc/driver/nvidia/version")),
+			file_text("/sys/module/nvidia/version"));
 	struct texts gpus = file_list("/proc/driver/nvidia/gpus", "*");
 	FOR_EACH (directory, gpus) {
-		const char *information = attribute(directory, "information");
-		struct card *card = nvidia_card(host, pci_parse(path_base(directory)));
-		card->name = text_field(information, "Model:");
-		card->uuid = uuid_parse(text_field(information, "GPU UUID:"));
-		int number = text_number(text_field(information, "Device Minor:"));
-		if (number >= 0) {
-			put_node_first(card, text_format("/dev/nvidia%d", number));
-		}
+		card_parse_nvidia(nvidia_card(host, pci_parse(path_base(directory))),
+				  attribute(directory, "information"));
 	}
 	if (!gpus.len) {
 		guess_nvidia(host);

@@ -10,8 +10,7 @@
 #define MAX_STRING_TABLE (1 << 20)
 
 /* This program's own header, which the linker provides. */
-extern const ElfW(Ehdr)
-	__ehdr_start; /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+extern const ElfW(Ehdr) __ehdr_start;
 
 static bool read_at(int fd, void *into, size_t size, size_t offset)
 {

@@ -124,7 +124,11 @@ static void read_limits(struct host *host)
 	struct rlimit limit;
 	if (getrlimit(RLIMIT_AS, &limit) == 0) {
 		host->address_space_kib = limit_in(limit.rlim_cur, 1024);
-		bool may_lift = geteuid() == 0 && limit.rlim_cur == limit.rlim_max;
+		/* Being root does not tell: a container may lack the capability. */
+		bool may_lift = host->address_space_kib && limit.rlim_cur == limit.rlim_max &&
+				setrlimit(RLIMIT_AS,
+					  &(struct rlimit){limit.rlim_cur, RLIM_INFINITY}) == 0 &&
+				setrlimit(RLIMIT_AS, &limit) == 0;
 		host->address_space_max_kib = may_lift ? 0 : limit_in(limit.rlim_max, 1024);
 	}
 	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {

@@ -10,6 +10,9 @@ struct host *host_with(const struct host *host, const struct change *change);
 
 /* Fills in the GPUs, their nodes and the NVIDIA kernel module. */
 void host_read_cards(struct host *host);
+/* These take the text of /proc/driver/nvidia/version, and of a GPU's information file there. */
+const char *nvidia_parse_version(const char *text);
+void card_parse_nvidia(struct card *card, const char *information);
 /* After the drivers have run: marks the nodes that were missing and are now there. */
 void host_note_created_nodes(const struct host *host);
 

@@ -18,7 +18,7 @@ static const char *built_in(struct content file, const char *part)
 	for (const char *at = file.bytes; (at = memmem(at, (size_t)(end - at), part, strlen(part)));
 	     at++) {
 		const char *start = at;
-		while (start > file.bytes && start[-1]) {
+		while (start > file.bytes && start[-1] >= ' ' && start[-1] <= '~') {
 			start--;
 		}
 		if (*start == '/' || !strchr(part, '/')) {

@@ -54,6 +54,20 @@ static const struct named semaphore_types[] = {NAMED(CL_SEMAPHORE_TYPE_BINARY_KH
 static const struct named semaphore_handles[] = {
 	NAMED(CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR), NAMED(CL_SEMAPHORE_HANDLE_SYNC_FD_KHR), {0}};
 
+static const struct named unified_memory[] = {
+	NAMED(CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL),
+	NAMED(CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL),
+	NAMED(CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL),
+	NAMED(CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL),
+	{0}};
+/* The extension is provisional, and newer headers hide its names. */
+static const struct named command_buffers[] = {
+	{1, "CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR"},
+	{2, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR"},
+	{4, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR"},
+	{8, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"},
+	{0}};
+
 const struct property platform_properties[] = {
 	{NAMED(CL_PLATFORM_NAME), AS_TEXT, 10, NULL, NULL},
 	{NAMED(CL_PLATFORM_VENDOR), AS_TEXT, 10, NULL, NULL},
@@ -196,6 +210,11 @@ const struct property device_properties[] = {
 	 "cl_khr_external_semaphore", semaphore_handles},
 	{NAMED(CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR), AS_ENUMS, NEVER,
 	 "cl_khr_external_semaphore", semaphore_handles},
+	{{0x12A9, "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR"},
+	 AS_BITS,
+	 NEVER,
+	 "cl_khr_command_buffer",
+	 command_buffers},
 	{{0x12AA, "CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR"},
 	 AS_BITS,
 	 NEVER,
@@ -258,6 +277,16 @@ const struct property device_properties[] = {
 	 "cl_intel_device_attribute_query", NULL},
 	{NAMED(CL_DEVICE_NUM_THREADS_PER_EU_INTEL), AS_UINT, NEVER,
 	 "cl_intel_device_attribute_query", NULL},
+	{NAMED(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL), AS_BITS, NEVER,
+	 "cl_intel_unified_shared_memory", unified_memory},
+	{NAMED(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL), AS_BITS, NEVER,
+	 "cl_intel_unified_shared_memory", unified_memory},
+	{NAMED(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL), AS_BITS, NEVER,
+	 "cl_intel_unified_shared_memory", unified_memory},
+	{NAMED(CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL), AS_BITS, NEVER,
+	 "cl_intel_unified_shared_memory", unified_memory},
+	{NAMED(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL), AS_BITS, NEVER,
+	 "cl_intel_unified_shared_memory", unified_memory},
 	{NAMED(CL_DEVICE_SUB_GROUP_SIZES_INTEL), AS_SIZES, NEVER, "cl_intel_required_subgroup_size",
 	 NULL},
 

@@ -180,9 +180,15 @@ void task_cl_load(const struct task *task, struct answer *answer)
 
 void task_cl_list(const struct task *task, struct answer *answer)
 {
-	call_quiet(task->shallow);
 	list();
 	answer->count = (int)cl.platform_count;
+	/* ocl-icd does this as it loads, but only with several platforms: a driver alone must too.
+	 */
+	for (cl_uint i = 0; task->thorough && i < cl.platform_count && call_begin("clGetDeviceIDs");
+	     i++) {
+		cl.clGetDeviceIDs(cl.platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL, &(cl_uint){0});
+		call_ignore();
+	}
 }
 
 /* Every ICD object starts with a pointer to a table whose second entry is clGetPlatformInfo. */

@@ -15,7 +15,11 @@ bool egl_end(bool ok)
 	if (call_failed()) {
 		return false;
 	}
-	return call_end(ok, CODES_EGL, ok ? EGL_SUCCESS : egl.eglGetError());
+	EGLint error = ok ? EGL_SUCCESS : egl.eglGetError();
+	if (!ok && error == EGL_SUCCESS) {
+		call_note("it failed, and set no error");
+	}
+	return call_end(ok, CODES_EGL, ok || error != EGL_SUCCESS ? error : 0);
 }
 
 void *egl_address(const char *name)

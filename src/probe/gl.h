@@ -10,7 +10,7 @@
 /* clang-format off */
 #define GL_FUNCTIONS(F) \
 	F(glAttachShader) F(glBindAttribLocation) F(glBindBuffer) F(glBindFramebuffer) \
-	F(glBindTexture) F(glBindVertexArray) F(glBufferData) F(glBufferSubData) \
+	F(glBindTexture) F(glBindVertexArray) F(glBufferData)  \
 	F(glCheckFramebufferStatus) F(glClear) F(glCompileShader) F(glCopyBufferSubData) \
 	F(glCreateProgram) F(glCreateShader) F(glDrawArrays) F(glEnableVertexAttribArray) F(glFinish) \
 	F(glFramebufferTexture2D) F(glGenBuffers) F(glGenFramebuffers) F(glGenTextures) \

@@ -29,10 +29,10 @@ static json_t *name_or_number(const struct named *names, uint64_t value)
 	return number(value);
 }
 
-static json_t *element(const struct property *property, const void *bytes)
+static json_t *element(const struct property *property, const void *bytes, size_t width)
 {
-	uint64_t value = widths[property->type] == sizeof(uint32_t) ? *(const uint32_t *)bytes : 0;
-	value = widths[property->type] == sizeof(uint64_t) ? *(const uint64_t *)bytes : value;
+	uint64_t value = width == sizeof(uint32_t) ? *(const uint32_t *)bytes : 0;
+	value = width == sizeof(uint64_t) ? *(const uint64_t *)bytes : value;
 	switch (property->type) {
 	case AS_BOOL:
 		return json_boolean(value);
@@ -67,7 +67,8 @@ static json_t *read_property(struct cl_target target, const struct property *pro
 {
 	struct cl_value value = cl_query(target, (cl_uint)property->query.value);
 	enum property_type type = property->type;
-	size_t width = widths[type];
+	/* NVIDIA and PoCL give one of the bit fields in four bytes, which loses nothing. */
+	size_t width = type == AS_BITS && value.size == sizeof(cl_uint) ? value.size : widths[type];
 	if (value.error != CL_SUCCESS) {
 		return info_error(CODES_CL, value.error);
 	}
@@ -84,11 +85,12 @@ static json_t *read_property(struct cl_target target, const struct property *pro
 				 "code", 0);
 	}
 	if (!is_list) {
-		return element(property, value.bytes);
+		return element(property, value.bytes, width);
 	}
 	json_t *list = json_array();
 	for (size_t at = 0; at < value.size; at += width) {
-		json_array_append_new(list, element(property, (const char *)value.bytes + at));
+		json_array_append_new(list,
+				      element(property, (const char *)value.bytes + at, width));
 	}
 	return list;
 }

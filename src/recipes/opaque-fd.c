@@ -33,8 +33,10 @@ int main(void)
 	open_gl(has_partners);
 	open_cl((cl_context_properties[]){CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0});
 
-	/* The size must be a multiple of the granularity, and both importers must be told all of
-	 * it. */
+	/*
+	 * The size must be a multiple of the granularity, and both buffers must span all of it: on
+	 * NVIDIA, a shorter GL buffer can lose its writes without an error.
+	 */
 	const struct allocation kind = {PINNED, POSIX_FD, ON_DEVICE, cuda_device, NULL, 0};
 	size_t grain = 1;
 	uint64_t handle = 0;
@@ -58,7 +60,8 @@ int main(void)
 	(memory, size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, for_gl);
 	glGenBuffers(1, &buffer);
 	glBindBuffer(GL_ARRAY_BUFFER, buffer);
-	PROC(PFNGLBUFFERSTORAGEMEMEXTPROC, glBufferStorageMemEXT)(GL_ARRAY_BUFFER, SIZE, memory, 0);
+	PROC(PFNGLBUFFERSTORAGEMEMEXTPROC, glBufferStorageMemEXT)
+	(GL_ARRAY_BUFFER, (GLsizeiptr)size, memory, 0);
 	need(glGetError() == GL_NO_ERROR, "GL cannot import the memory");
 
 	const cl_mem_properties import[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
@@ -67,9 +70,18 @@ int main(void)
 						     &error);
 	need_cl(error, "clCreateBufferWithProperties");
 
+	/*
+	 * Let only the GPU touch the shared buffer. After glGetBufferSubData on it, NVIDIA's GL
+	 * keeps a copy on the host and misses what OpenCL writes, so the CPU goes through a second
+	 * buffer.
+	 */
+	GLuint staging = 0;
+	glGenBuffers(1, &staging);
+	glBindBuffer(GL_COPY_READ_BUFFER, staging);
 	for (int frame = 0; frame < FRAMES; frame++) {
 		make_frame();
-		glBufferSubData(GL_ARRAY_BUFFER, 0, SIZE, sent); /* your rendering goes here */
+		glBufferData(GL_COPY_READ_BUFFER, SIZE, sent, GL_STREAM_DRAW);
+		glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, 0, SIZE);
 		glFinish(); /* neither driver knows of the other: GL must be done before OpenCL
 			       starts */
 		CL(CL_PROC(clEnqueueAcquireExternalMemObjectsKHR)(queue, 1, &shared, 0, NULL,
@@ -78,7 +90,9 @@ int main(void)
 		CL(CL_PROC(clEnqueueReleaseExternalMemObjectsKHR)(queue, 1, &shared, 0, NULL,
 								  NULL));
 		CL(clFinish(queue)); /* and OpenCL before GL goes on */
-		glGetBufferSubData(GL_ARRAY_BUFFER, 0, SIZE, received);
+		glBufferData(GL_COPY_READ_BUFFER, SIZE, NULL, GL_STREAM_READ);
+		glCopyBufferSubData(GL_ARRAY_BUFFER, GL_COPY_READ_BUFFER, 0, 0, SIZE);
+		glGetBufferSubData(GL_COPY_READ_BUFFER, 0, SIZE, received);
 		check_frame();
 	}
 

@@ -5,7 +5,7 @@
 #define PATH_VARIABLES "LD_LIBRARY_PATH LD_PRELOAD"
 #define COMMON_SUSPECTS \
 	PATH_VARIABLES \
-		" LD_AUDIT LD_BIND_NOW MESA_* GALLIUM_* LIBGL_* LP_* ZINK_* VK_ICD_FILENAMES VK_DRIVER_FILES"
+	" LD_AUDIT LD_BIND_NOW MESA_* GALLIUM_* LIBGL_* LP_* ZINK_* VK_ICD_FILENAMES VK_DRIVER_FILES"
 #define EGL_SUSPECTS \
 	"__EGL_* __GL_* __GLVND_* __GLX_* __NV_* EGL_PLATFORM EGL_DRIVER DRI_PRIME D3D_* GBM_* DRIRC_*"
 #define CL_SUSPECTS \
@@ -124,6 +124,11 @@ bool library_may_serve(const char *name, int vendor_id, const char *kernel_drive
 bool library_is_known(const char *name)
 {
 	return family_of(name) != 0;
+}
+
+int library_vendor(const char *name)
+{
+	return family_of(name) > 0 ? family_of(name) : 0;
 }
 
 bool library_is_essential(const char *name)

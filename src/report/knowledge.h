@@ -11,6 +11,8 @@ bool variable_is_suspect(const char *name, enum side side);
 bool variable_is_path(const char *name);
 /* The variables that hide this vendor's GPUs from OpenCL, separated by spaces. */
 const char *vendor_visibility_variables(int vendor_id);
+/* The variables that steer the default display. */
+#define DISPLAY_VARIABLES "EGL_PLATFORM DISPLAY WAYLAND_DISPLAY"
 /* The variables in which frameworks expect an EGL device index. */
 #define EGL_INDEX_VARIABLES "MUJOCO_EGL_DEVICE_ID EGL_DEVICE_ID"
 
@@ -24,5 +26,7 @@ bool kernel_driver_is_virtual(const char *name);
 /* Whether a driver library of this name can drive the vendor's GPUs; unknown libraries can. */
 bool library_may_serve(const char *name, int vendor_id, const char *kernel_driver);
 bool library_is_known(const char *name);
+/* The vendor whose GPUs alone the library drives, or 0. */
+int library_vendor(const char *name);
 /* Whether a known driver cannot work without a library of this name, which it loads late. */
 bool library_is_essential(const char *name);

@@ -210,8 +210,9 @@ struct errand *plan_alone(struct survey *survey, enum side side, struct driver *
 			  enum group group)
 {
 	struct scope *scope = add_scope(survey, side, driver);
-	return plan_submit(survey, group, scope->lane, listing_task(side, driver->library->name),
-			   on_alone, scope);
+	struct task task = listing_task(side, driver->library->name);
+	task.thorough = true;
+	return plan_submit(survey, group, scope->lane, task, on_alone, scope);
 }
 
 static void on_listed(struct errand *errand)

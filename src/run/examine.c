@@ -8,6 +8,7 @@
 #include "host/host.h"
 #include "run/fix-files.h"
 #include "run/pool.h"
+#include "run/side-trials.h"
 #include "run/trials.h"
 
 /* Below these, a driver's failure says more about the limit than about the driver. */
@@ -16,9 +17,15 @@
 #define PROCESSES_PER_CORE 8
 
 static struct exam *take_exam(const struct host *host, const struct request *request,
-			      const struct change *change, enum purpose purpose)
+			      const struct change *change, enum purpose purpose,
+			      struct side_trials *side)
 {
 	struct survey *survey = survey_start(host, request, change, purpose);
+	if (side) {
+		*side = (struct side_trials){
+			.host = host, .base = change, .thorough = side->thorough};
+		survey_when_rendered(survey, side_trials_start, side);
+	}
 	pool_run();
 	if (purpose == PURPOSE_CHECK) {
 		survey_deepen(survey);
@@ -50,7 +57,8 @@ static void refuse_if_starved(const struct exam *exam, const struct request *req
 	}
 }
 
-static struct report *start_report(struct request *request, enum purpose purpose)
+static struct report *start_report(struct request *request, enum purpose purpose,
+				   struct side_trials *side)
 {
 	struct report *report = RECORD_NEW(report);
 	char stamp[32];
@@ -65,7 +73,7 @@ static struct report *start_report(struct request *request, enum purpose purpose
 		fatal("a limit of %d open files is too low for drivers to run; it takes ulimit -n %d or more",
 		      host->open_files, MIN_OPEN_FILES);
 	}
-	report->history->exam = take_exam(host, request, RECORD_NEW(change), purpose);
+	report->history->exam = take_exam(host, request, RECORD_NEW(change), purpose, side);
 	return report;
 }
 
@@ -95,7 +103,7 @@ static void probe_through_conda(struct report *report)
 		return;
 	}
 	report->conda = RECORD_NEW(history);
-	report->conda->exam = take_exam(host, report->request, staged, PURPOSE_CHECK);
+	report->conda->exam = take_exam(host, report->request, staged, PURPOSE_CHECK, NULL);
 	record_map_texts(&exam_type, report->conda->exam, fix_files_unstage, (void *)host);
 	unsigned passing =
 		verdicts_with(machine_verdicts(machine_join(exam, report->request)), STATUS_PASS);
@@ -108,15 +116,25 @@ static void probe_through_conda(struct report *report)
 
 struct report *examine_check(struct request *request, bool to_apply)
 {
-	struct report *report = start_report(request, PURPOSE_CHECK);
+	struct side_trials side = {.thorough = to_apply || request->full};
+	struct report *report = start_report(request, PURPOSE_CHECK, &side);
 	refuse_if_starved(report->history->exam, request);
 	trials_mend(report->history, request, RECORD_NEW(change));
-	trials_for_warnings(report, to_apply || request->full);
+	const struct exam *last = history_last_exam(report->history);
+	if (last != report->history->exam) {
+		/* The warnings are now those of the mended environment. */
+		side = (struct side_trials){.host = side.host,
+					    .base = history_change(report->history),
+					    .thorough = side.thorough};
+		side_trials_start(machine_join(last, request), &side);
+		pool_run();
+	}
+	report->side_trials = side_trials_finish(&side);
 	probe_through_conda(report);
 	return finish_report(report);
 }
 
 struct report *examine_survey(struct request *request, enum purpose purpose)
 {
-	return finish_report(start_report(request, purpose));
+	return finish_report(start_report(request, purpose, NULL));
 }

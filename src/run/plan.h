@@ -75,6 +75,8 @@ struct survey {
 	struct LIST_OF(struct lane) lanes;
 	struct step_list own_steps; /* those that no worker made */
 	int pending[GROUP_COUNT];
+	void (*on_rendered)(const struct machine *machine, void *data);
+	void *on_rendered_data;
 	bool ordinals_asked;
 	bool displays_started;
 	bool pairs_started;

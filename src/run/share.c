@@ -236,9 +236,10 @@ static void next_route(struct survey *survey, struct pair *pair)
 		if (route_is_due(survey, pair, route)) {
 			/* A timed route gets a worker that no other route has touched. */
 			bool timed = survey->purpose == PURPOSE_ROUTES;
+			/* Where no sharing was tried, OpenCL has yet to be loaded beside GL. */
+			struct seat *home = survey->wanted & CAPS_SHARING ? pair->cl : pair->gl;
 			attempt(survey, pair,
-				timed ? fresh_lane(survey, pair)
-				      : warm_lane(survey, pair, pair->cl),
+				timed ? fresh_lane(survey, pair) : warm_lane(survey, pair, home),
 				route, route == ROUTE_GL_SHARING ? pair->winner->variant : variant,
 				on_routed);
 			return;

@@ -66,6 +66,17 @@ static void advance(struct survey *survey)
 		plan_pairs(survey, machine);
 		plan_routes(survey);
 	}
+	if (survey->on_rendered && named && !pending[GROUP_RENDER]) {
+		survey->on_rendered(machine, survey->on_rendered_data);
+		survey->on_rendered = NULL;
+	}
+}
+
+void survey_when_rendered(struct survey *survey,
+			  void (*callback)(const struct machine *machine, void *data), void *data)
+{
+	survey->on_rendered = callback;
+	survey->on_rendered_data = data;
 }
 
 static void on_done(struct job *job)

@@ -1,7 +1,7 @@
 /* A survey plans the jobs of one exam, and gathers their answers into it. */
 #pragma once
 
-#include "report/report.h"
+#include "diagnose/machine.h"
 
 enum purpose {
 	PURPOSE_CHECK,       /* the capabilities that the request wants */
@@ -17,6 +17,9 @@ struct survey;
 /* Submits the first jobs. The exam is complete when pool_run has returned. */
 struct survey *survey_start(const struct host *host, const struct request *request,
 			    const struct change *change, enum purpose purpose);
+/* Calls back once, when EGL's results are in, so that other work can overlap with OpenCL's. */
+void survey_when_rendered(struct survey *survey,
+			  void (*callback)(const struct machine *machine, void *data), void *data);
 /* Submits the jobs that look into the failures of a finished survey; run the pool again. */
 void survey_deepen(struct survey *survey);
 struct exam *survey_exam(struct survey *survey);

@@ -26,7 +26,7 @@ struct bench {
 	struct LIST_OF(struct run) running;
 };
 
-static void start(struct bench *bench, struct remedy_list remedies, enum purpose purpose)
+static void start(struct bench *bench, struct remedy_list remedies)
 {
 	struct run *run = NEW(struct run);
 	run->trial = RECORD_NEW(trial);
@@ -34,17 +34,10 @@ static void start(struct bench *bench, struct remedy_list remedies, enum purpose
 	const struct change *staged =
 		fix_files_stage(change_merge(bench->base, trial_change(run->trial)), bench->host);
 	if (staged) {
-		run->survey = survey_start(bench->host, bench->request, staged, purpose);
+		run->survey = survey_start(bench->host, bench->request, staged, PURPOSE_CHECK);
 		PUSH(bench->running, run);
 		PUSH(*bench->trials, run->trial);
 	}
-}
-
-static void start_one(struct bench *bench, struct remedy *remedy, enum purpose purpose)
-{
-	struct remedy_list one = {0};
-	PUSH(one, remedy);
-	start(bench, one, purpose);
 }
 
 /* Waits for the running trials, and returns the best of them and `best`. */
@@ -81,7 +74,7 @@ static struct run *remove_together(struct bench *bench, struct remedy_list remed
 	if (needed.len < 2) {
 		return NULL;
 	}
-	start(bench, remedies_combine(bench->before, needed), PURPOSE_CHECK);
+	start(bench, remedies_combine(bench->before, needed));
 	struct run *best = finish(bench, NULL);
 	FOR_EACH (spared, best ? needed : (struct remedy_list){0}) {
 		struct remedy_list fewer = {0};
@@ -91,7 +84,7 @@ static struct run *remove_together(struct bench *bench, struct remedy_list remed
 			}
 		}
 		if (fewer.len >= 2) {
-			start(bench, remedies_combine(bench->before, fewer), PURPOSE_CHECK);
+			start(bench, remedies_combine(bench->before, fewer));
 		}
 		struct run *run = finish(bench, NULL);
 		if (run && run->gain >= best->gain) {
@@ -114,12 +107,17 @@ static struct run *find_best(struct bench *bench, bool keep_library_path)
 	}
 	struct run *best = NULL;
 	for (size_t i = 0; i < remedies.len && !(best && cures(best)); i++) {
-		start_one(bench, remedies.at[i], PURPOSE_CHECK);
+		start(bench, (struct remedy_list){&remedies.at[i], 1});
 		if (i % WAVE == 0 || i + 1 == remedies.len) {
 			best = finish(bench, best);
 		}
 	}
-	return best ? best : remove_together(bench, remedies);
+	/* Registering a driver also gets round variables that hide it, and those are then the
+	 * cause. */
+	struct run *together = !best || best->trial->remedies.at[0]->kind == REMEDY_REGISTER
+				       ? remove_together(bench, remedies)
+				       : NULL;
+	return together && (!best || together->gain >= best->gain) ? together : best;
 }
 
 void trials_mend(struct history *history, const struct request *request, const struct change *base)
@@ -139,60 +137,5 @@ void trials_mend(struct history *history, const struct request *request, const s
 		best->trial->exam = survey_exam(best->survey);
 		record_map_texts(&exam_type, best->trial->exam, fix_files_unstage,
 				 (void *)bench.host);
-	}
-}
-
-static bool display_lands_well(const struct machine *before, const struct exam *exam)
-{
-	const struct display *display = exam_display(exam, DISPLAY_DEFAULT, -1);
-	const struct context *drawn = display ? display_drawn(display) : NULL;
-	if (!drawn || !machine_count(before, CAP_GPU)) {
-		return drawn;
-	}
-	const struct row *row = machine_landing(machine_join(exam, before->request), display);
-	bool is_ours = !row;
-	FOR_EACH (counted, before->counted) {
-		is_ours = is_ours ||
-			  (*row->gpu->uuid && text_is(row->gpu->uuid, counted->gpu->uuid)) ||
-			  row_relation(row, counted) == RELATION_UNKNOWN;
-	}
-	return is_ours && !name_is_software(drawn->renderer);
-}
-
-void trials_for_warnings(struct report *report, bool thorough)
-{
-	const struct exam *exam = history_last_exam(report->history);
-	struct bench bench = {
-		.trials = &report->side_trials,
-		.request = report->request,
-		.host = report->history->exam->host,
-		.base = history_change(report->history),
-		.before = machine_join(exam, report->request),
-	};
-	if (!(request_wanted(report->request) & CAPS_EGL) ||
-	    !machine_side_works(bench.before, SIDE_EGL)) {
-		return;
-	}
-	enum landing landing = machine_default_landing(bench.before);
-	bool is_steered = landing != LANDING_FAILS;
-	FOR_EACH (name, text_split("EGL_PLATFORM DISPLAY WAYLAND_DISPLAY", " ")) {
-		is_steered = is_steered || variables_get(exam->host->variables, name);
-	}
-	if (landing != LANDING_GOOD && (thorough || is_steered)) {
-		FOR_EACH (remedy, remedies_for_default_display(bench.before)) {
-			start_one(&bench, remedy, PURPOSE_DISPLAY);
-		}
-	}
-	struct remedy *link = thorough ? remedy_for_unversioned(bench.before) : NULL;
-	if (link) {
-		start_one(&bench, link, PURPOSE_UNVERSIONED);
-	}
-	pool_run();
-	FOR_EACH (run, bench.running) {
-		const struct exam *result = survey_exam(run->survey);
-		bool ok = run->trial->remedies.at[0] == link
-				  ? result->egl->unversioned && *result->egl->unversioned->path
-				  : display_lands_well(bench.before, result);
-		run->trial->capabilities.of[CAP_RENDER] = ok ? STATUS_PASS : STATUS_FAIL;
 	}
 }

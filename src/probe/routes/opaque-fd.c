@@ -61,7 +61,9 @@ static void open_frame(struct frame *frame)
 		      imported, 0);
 	} else {
 		frame->object = gl_buffer(GL_ARRAY_BUFFER, 0, 0);
-		GL_DO(glBufferStorageMemEXT, GL_ARRAY_BUFFER, (GLsizeiptr)frame->size, imported, 0);
+		/* On NVIDIA, a buffer that is shorter than CUDA's allocation can lose all writes.
+		 */
+		GL_DO(glBufferStorageMemEXT, GL_ARRAY_BUFFER, (GLsizeiptr)memory.size, imported, 0);
 	}
 	external_import(frame, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, memory.for_cl, memory.size,
 			0);

@@ -86,6 +86,17 @@ static void round_trip(struct passage *passage, uint32_t key, uint32_t *seen)
 	passage->driver->to_gl(&passage->frame);
 }
 
+static GLuint gl_buffer_of(const uint32_t *words, size_t size)
+{
+	GLuint buffer = gl_buffer(GL_COPY_READ_BUFFER, 0, 0);
+	GL_DO(glBufferData, GL_COPY_READ_BUFFER, (GLsizeiptr)size, words, GL_STATIC_COPY);
+	return buffer;
+}
+
+/*
+ * A shared buffer is written and read only by copies on the GPU. If the CPU touches it, NVIDIA's GL
+ * may keep a second copy on the host, which the other API never sees.
+ */
 static void gl_write(const struct frame *frame, const uint32_t *words)
 {
 	if (frame->is_image) {
@@ -93,8 +104,7 @@ static void gl_write(const struct frame *frame, const uint32_t *words)
 		GL_DO(glTexSubImage2D, GL_TEXTURE_2D, 0, 0, 0, frame->width, frame->height, GL_RGBA,
 		      GL_UNSIGNED_BYTE, words);
 	} else {
-		GL_DO(glBindBuffer, GL_COPY_WRITE_BUFFER, frame->object);
-		GL_DO(glBufferSubData, GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)frame->size, words);
+		gl_copy(gl_buffer_of(words, frame->size), frame->object, frame->size);
 	}
 }
 
@@ -105,7 +115,7 @@ static void gl_read(const struct frame *frame, uint32_t *words)
 		      words);
 		return;
 	}
-	/* Through a copy: imported memory cannot be mapped, and mapping may move a buffer. */
+
 	gl_copy(frame->object, gl_buffer(GL_COPY_WRITE_BUFFER, frame->size, GL_STREAM_READ),
 		frame->size);
 	const void *mapped = gl_map(GL_COPY_WRITE_BUFFER, frame->size, GL_MAP_READ_BIT);
@@ -153,7 +163,7 @@ static double median_frame_ms(struct passage *passage)
 {
 	const struct frame *frame = &passage->frame;
 	GLuint source =
-		frame->is_image ? 0 : gl_buffer(GL_COPY_READ_BUFFER, frame->size, GL_STATIC_COPY);
+		frame->is_image ? 0 : gl_buffer_of(words_random(frame->size / 4), frame->size);
 	double times[MAX_FRAMES];
 	size_t count = 0;
 	for (double end = clock_ms() + TIMING_BUDGET_MS;
