@@ -1,0 +1,280 @@
+# shellcheck shell=bash
+# What every command-line test shares. Each test starts on a machine with Mesa, PoCL and no GPU.
+# shellcheck disable=SC2034,SC2154 # the tests read what is set here, and bats sets the rest
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+EGLDOCTOR=${EGLDOCTOR:-$ROOT/build/egldoctor}
+REPORTS=${REPORTS:-$BATS_SUITE_TMPDIR}
+FIXTURES=$ROOT/tests/fixtures
+LIBDIR=/usr/lib/$(cc -print-multiarch)
+MESA_JSON=/usr/share/glvnd/egl_vendor.d/50_mesa.json
+
+setup() {
+	T=$BATS_TEST_TMPDIR
+	local name
+	for name in $(compgen -e); do
+		case $name in
+		DISPLAY | WAYLAND_DISPLAY | LD_LIBRARY_PATH | EGL_* | __EGL* | OCL_* | CUDA_* | NVIDIA_* | CONDA_* | SLURM_* | RUSTICL_* | XDG_* | NO_COLOR)
+			unset "$name"
+			;;
+		esac
+	done
+	export HOME=$T/home LC_ALL=C.UTF-8 POCL_CACHE_DIR=$BATS_SUITE_TMPDIR/pocl MESA_SHADER_CACHE_DIR=$BATS_SUITE_TMPDIR/mesa
+	mkdir -p "$HOME" "$T/lib" "$T/icd" "$T/pci/devices/0000:00:00.0" "$T/driver" "$T/cwd"
+	echo 0x060000 >"$T/pci/devices/0000:00:00.0/class"
+	cd "$T/cwd" || return
+	mounts=()
+	user=()
+	runs=0
+}
+
+can_sandbox() {
+	[ -z "${NO_SANDBOX:-}" ]
+}
+
+needs_sandbox() {
+	can_sandbox || skip "bubblewrap cannot make a sandbox here"
+}
+
+needs_root() {
+	[ "$(id -u)" = 0 ] || skip "it needs root"
+}
+
+needs_plain_build() {
+	[[ $EGLDOCTOR != */sanitized/* ]] || skip "the sanitizers $1"
+}
+
+# Runs a command on the test's machine: no real GPU, and the test's own mounts and user.
+inside() {
+	if can_sandbox; then
+		bwrap --die-with-parent --bind / / --dev /dev --ro-bind "$T/pci" /sys/bus/pci --ro-bind "$T/driver" /proc/driver \
+			"${mounts[@]}" "${user[@]}" "$@"
+	else
+		"$@"
+	fi
+}
+
+add_mount() {
+	needs_sandbox
+	mounts+=("$@")
+}
+
+as_nobody() {
+	needs_root
+	needs_sandbox
+	chmod go+x "$BATS_RUN_TMPDIR"
+	cp "$EGLDOCTOR" "$T/egldoctor"
+	[[ $EGLDOCTOR != */sanitized/* ]] || { mkdir "$T/sanitized" && mv "$T/egldoctor" "$T/sanitized/"; }
+	EGLDOCTOR=$(find "$T" -name egldoctor -type f)
+	unset POCL_CACHE_DIR MESA_SHADER_CACHE_DIR
+	user=(--cap-add ALL setpriv --reuid 65534 --regid 65534 --clear-groups)
+}
+
+egldoctor() {
+	inside "$EGLDOCTOR" "$@"
+}
+
+# Runs egldoctor for JSON. Sets $status, and $report to the file. Reports are kept for the last tests.
+doctor() {
+	report=$T/output.json
+	case ${1:-} in
+	devices | info | routes | fleet | diff) ;;
+	*) report=$REPORTS/$BATS_SUITE_TEST_NUMBER-$((++runs)).json ;;
+	esac
+	status=0
+	egldoctor "$@" --json >"$report" || status=$?
+	[ -s "$report" ] || rm "$report"
+}
+
+# Asserts a jq expression on the last report.
+expect() {
+	jq -e "$@" "$report" >/dev/null && return
+	echo "not true: $*"
+	jq -c 'if .findings then .capabilities, (.findings[] | [.id, .severity, .blocks, .summary, .fix.verified, .fix.env]) else . end' "$report"
+	return 1
+}
+
+exits() {
+	[ "$status" = "$1" ] && return
+	echo "exit status $status, not $1: ${output:-} ${stderr:-}"
+	[ ! -e "${report:-}" ] || expect false
+	return 1
+}
+
+# Asserts that the last `run` printed each text.
+says() {
+	local text
+	for text; do
+		[[ "$output${stderr:-}" == *"$text"* ]] || { echo "no '$text' in: $output ${stderr:-}" && return 1; }
+	done
+}
+
+# caps render=pass gpu=fail ...
+caps() {
+	local pair
+	for pair; do
+		expect ".capabilities[\"${pair%=*}\"] == \"${pair#*=}\"" || return
+	done
+}
+
+# first ID [CULPRIT]: the first finding, and a text that its summary holds.
+first() {
+	# shellcheck disable=SC2016 # jq's variables
+	expect --arg id "$1" --arg text "${2:-}" '.findings[0] | .id == $id and (.summary | contains($text))'
+}
+
+# has ID [SEVERITY]
+has() {
+	# shellcheck disable=SC2016 # jq's variables
+	expect --arg id "$1" --arg severity "${2:-}" 'any(.findings[]; .id == $id and (.severity | startswith($severity)))'
+}
+
+errors() {
+	expect "[.findings[] | select(.severity == \"error\")] | length == $1"
+}
+
+verified() {
+	expect '.findings[0].fix.verified'
+}
+
+manifest() {
+	printf '{"file_format_version": "1.0.0", "ICD": {"library_path": "%s"}}\n' "$1"
+}
+
+# fake KIND FILE LINE...: a copy of a fake driver with its script; see tests/fake/fake.h.
+fake() {
+	cp "$ROOT/build/fake/$1.so" "$2"
+	printf '%s\n' "${@:3}" >"$2.script"
+}
+
+# These register a fake in place of the real drivers. $as names a second one.
+fake_egl() {
+	local library=$T/lib/libEGL_${as:-fake}.so.0
+	fake egl "$library" "$@"
+	manifest "$library" >"$T/${as:-fake}.json"
+	[[ ${__EGL_VENDOR_LIBRARY_FILENAMES:-} == *"$T/${as:-fake}.json"* ]] || use_egl "$T/${as:-fake}.json"
+}
+
+fake_cl() {
+	fake cl "$T/lib/lib${as:-fake}-cl.so" "$@"
+	echo "$T/lib/lib${as:-fake}-cl.so" >"$T/icd/${as:-fake}.icd"
+	export OCL_ICD_VENDORS=$T/icd
+}
+
+fake_cuda() {
+	mkdir -p "$T/cuda"
+	fake cuda "$T/cuda/libcuda.so.1" "$@"
+	export LD_LIBRARY_PATH=$T/cuda
+}
+
+fake_both() {
+	fake_egl "$@"
+	fake_cl "$@"
+}
+
+use_egl() {
+	export __EGL_VENDOR_LIBRARY_FILENAMES=${__EGL_VENDOR_LIBRARY_FILENAMES:+$__EGL_VENDOR_LIBRARY_FILENAMES:}$1
+}
+
+use_pocl() {
+	cp /etc/OpenCL/vendors/pocl.icd "$T/icd/"
+	export OCL_ICD_VENDORS=$T/icd
+}
+
+# Prints the script lines of N GPUs.
+gpus() {
+	local i
+	for ((i = 1; i <= $1; i++)); do
+		echo "gpu name=GPU$i uuid=$i pci=$i"
+	done
+}
+
+# pci_card BUS VENDOR DRIVER [RENDER-NODE]: a GPU that sysfs shows.
+pci_card() {
+	needs_sandbox
+	local card
+	card=$T/pci/devices/$(printf '0000:%02x:00.0' "$1")
+	mkdir -p "$card/drm/${4:-}"
+	echo 0x030000 >"$card/class"
+	echo "$2" >"$card/vendor"
+	echo "DRIVER=$3" >"$card/uevent"
+}
+
+# A node that opens: a pseudo-terminal's stands in.
+node() {
+	add_mount --symlink /dev/pts/ptmx "$1"
+}
+
+nvidia_module() {
+	needs_sandbox
+	mkdir -p "$T/driver/nvidia"
+	echo "NVRM version: NVIDIA UNIX x86_64 Kernel Module  $1  Thu Jan  1 00:00:00 UTC 2026" >"$T/driver/nvidia/version"
+}
+
+# nvidia_card N: what NVIDIA's kernel module shows of the fake GPU with uuid=N pci=N; no nodes.
+nvidia_card() {
+	local folder
+	folder=$T/driver/nvidia/gpus/$(printf '0000:%02x:00.0' "$1")
+	pci_card "$1" 0x10de nvidia
+	nvidia_module 580.10.01
+	mkdir -p "$folder"
+	printf 'Model: \t Fake H100\nGPU UUID: \t GPU-%02x111111-1111-1111-1111-111111111111\nDevice Minor: \t %d\n' "$1" $(($1 - 1)) >"$folder/information"
+}
+
+nvidia_machine() {
+	nvidia_card 1
+	node /dev/nvidia0
+	node /dev/nvidiactl
+	node /dev/nvidia-uvm
+}
+
+# library FILE [CC-OPTION]...: a shared library with the code in $code.
+library() {
+	echo "${code:-int nothing;}" | cc -shared -fPIC -o "$1" -x c - -x none -Wl,--no-as-needed "${@:2}"
+}
+
+# Takes the system's libraries that start with a name out of the machine.
+hide_library() {
+	mkdir -p "$T/system"
+	find "$LIBDIR" -mindepth 1 -maxdepth 1 ! -name "$1*" -printf "/mnt${LIBDIR#/usr}/%f\0" | xargs -0 ln -s -t "$T/system"
+	add_mount --ro-bind /usr /mnt --ro-bind "$T/system" "$LIBDIR"
+}
+
+# Lays an empty file over one of the system's libraries.
+empty_library() {
+	touch "$T/empty"
+	add_mount --ro-bind "$T/empty" "$(realpath "$LIBDIR/$1")"
+}
+
+gl_client() {
+	inside "$@" wflinfo -p surfaceless_egl -a gl 2>&1 | grep -q llvmpipe
+}
+
+cl_client() {
+	inside "$@" clinfo -l 2>&1 | grep -q 'Device #0'
+}
+
+# Asserts that a real outside client fails alone, and works under egldoctor exec.
+exec_cures_gl() {
+	run gl_client env
+	exits 1
+	gl_client "$EGLDOCTOR" exec --
+}
+
+exec_cures_cl() {
+	run cl_client env
+	exits 1
+	cl_client "$EGLDOCTOR" exec --require compute --
+}
+
+# Edits a saved report with jq, for facts that no sandbox can arrange, and diagnoses it again.
+replay() {
+	jq "$2" "$1" >"$T/edited.json"
+	doctor show "$T/edited.json"
+}
+
+# Prints the processes that carry this test's mark in their environment.
+survivors() {
+	grep -lsz "^MARK=$T\$" /proc/[0-9]*/environ || true
+}

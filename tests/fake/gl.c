@@ -1,0 +1,265 @@
+/* The fake vendor's GL: objects in plain memory, and a draw that knows egldoctor's shader. */
+#include <GL/gl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "fake.h"
+
+struct fake_object fake_objects[FAKE_MAX_OBJECTS];
+static GLuint object_count;
+static GLenum last_error;
+static GLuint texture, attachment, array_buffer, read_buffer, write_buffer;
+static int seed[4];
+
+static int gpu(void)
+{
+	return fake_current ? fake_current->gpu : NO_GPU;
+}
+
+static enum fault enter(const char *function)
+{
+	enum fault fault = fake_call(function + strlen("fake_"), gpu());
+	last_error = fault == FAULT_ERROR ? GL_INVALID_OPERATION : last_error;
+	return fault;
+}
+
+static bool runs(const char *function)
+{
+	enum fault fault = enter(function);
+	return fault != FAULT_ERROR && fault != FAULT_NULL;
+}
+
+static GLuint *binding(GLenum target)
+{
+	if (target == GL_ARRAY_BUFFER) {
+		return &array_buffer;
+	}
+	return target == GL_COPY_READ_BUFFER ? &read_buffer : &write_buffer;
+}
+
+static void copy(void *to, size_t to_size, const void *from, size_t from_size)
+{
+	if (to && from) {
+		memcpy(to, from, to_size < from_size ? to_size : from_size);
+	}
+}
+
+static void allocate(struct fake_object *object, size_t size, const void *data)
+{
+	*object = (struct fake_object){calloc(1, size), size, 0, 0};
+	copy(object->data, size, data, size);
+}
+
+/* Functions that differ only in name, as faults are scripted by name. */
+#define GENERATES(name) \
+	static void fake_##name(GLsizei count, GLuint *names) \
+	{ \
+		*names = runs(__func__) && count ? ++object_count % FAKE_MAX_OBJECTS : 0; \
+	}
+#define RETURNS(name, value) \
+	static GLuint fake_##name(void) \
+	{ \
+		return runs(__func__) ? (value) : 0; \
+	}
+/* clang-format off */
+#define GENERATORS(F) F(glGenBuffers) F(glGenFramebuffers) F(glGenTextures) F(glGenVertexArrays) F(glCreateMemoryObjectsEXT)
+#define TRIVIAL(F) \
+	F(glAttachShader, 0) F(glBindAttribLocation, 0) F(glBindFramebuffer, 0) F(glBindVertexArray, 0) \
+	F(glCheckFramebufferStatus, GL_FRAMEBUFFER_COMPLETE) F(glClear, 0) F(glCompileShader, 0) \
+	F(glCreateProgram, 1) F(glCreateShader, 1) F(glEnableVertexAttribArray, 0) F(glFinish, 0) \
+	F(glGetProgramInfoLog, 0) F(glGetUniformLocation, 0) F(glLinkProgram, 0) F(glShaderSource, 0) \
+	F(glTexParameteri, 0) F(glUnmapBuffer, 1) F(glUseProgram, 0) F(glVertexAttribPointer, 0) \
+	F(glViewport, 0)
+GENERATORS(GENERATES)
+TRIVIAL(RETURNS)
+
+static GLenum fake_glGetError(void)
+/* clang-format on */
+{
+	GLenum error = last_error;
+	last_error = GL_NO_ERROR;
+	return error;
+}
+
+static const char *fake_glGetString(GLenum name)
+{
+	const char *version = fake_current && fake_current->gles ? "OpenGL ES 3.2" : "4.6";
+	const char *renderer = fake_get(gpu(), "renderer", fake_get(gpu(), "name", "Fake GPU"));
+	const char *text = name == GL_VENDOR ? fake_get(gpu(), "vendor", "Fake") : version;
+	return fake_string(enter(__func__), name == GL_RENDERER ? renderer : text);
+}
+
+static const char *fake_glGetStringi(GLenum name, GLuint index)
+{
+	return fake_string(enter(__func__), name == GL_EXTENSIONS && index
+						    ? "GL_EXT_memory_object_fd"
+						    : "GL_EXT_memory_object");
+}
+
+static void fake_glGetIntegerv(GLenum name, GLint *value)
+{
+	int extensions = fake_is(gpu(), "old", "yes") ? 0 : 2;
+	*value = name == GL_NUM_EXTENSIONS ? extensions : 4096;
+	*value = enter(__func__) == FAULT_COUNT ? INT_MAX : *value;
+}
+
+static void fake_glGetUnsignedBytei_vEXT(GLenum name, GLuint index, GLubyte *uuid)
+{
+	if (runs(__func__) && name == GL_DEVICE_UUID_EXT && index == 0) {
+		fake_uuid(gpu(), uuid);
+	}
+}
+
+static void fake_glGetProgramiv(GLuint program, GLenum name, GLint *value)
+{
+	*value = runs(__func__) && program && name == GL_LINK_STATUS;
+}
+
+static void fake_glUniform4f(GLint location, GLfloat r, GLfloat g, GLfloat b, GLfloat a)
+{
+	if (runs(__func__) && location == 0) {
+		memcpy(seed, (int[]){(int)r, (int)g, (int)b, (int)a}, sizeof(seed));
+	}
+}
+
+static void fake_glDrawArrays(void)
+{
+	static const int step_x[] = {7, 0, 5, 3};
+	static const int step_y[] = {0, 11, 9, 13};
+	const struct fake_object *target = &fake_objects[attachment];
+	if (!runs(__func__) || !target->width) {
+		return;
+	}
+	for (int i = 0; i < 4 * target->width * target->height; i++) {
+		target->data[i] = (uint8_t)(seed[i % 4] + i / 4 % target->width * step_x[i % 4] +
+					    i / 4 / target->width * step_y[i % 4]);
+	}
+	target->data[target->size / 2] ^= fake_is(gpu(), "pixels", "wrong") ? 0x40 : 0;
+	fake_log("drew");
+}
+
+static void fake_glBindTexture(GLenum target, GLuint name)
+{
+	texture = runs(__func__) && target ? name : 0;
+}
+
+static void fake_glFramebufferTexture2D(GLenum target, GLenum point, GLenum kind, GLuint name)
+{
+	attachment = runs(__func__) && target && point && kind ? name : 0;
+}
+
+static void fake_glTexImage2D(GLenum target, GLint level, GLint format, GLsizei width,
+			      GLsizei height)
+{
+	if (runs(__func__) && target && !level && format) {
+		allocate(&fake_objects[texture], (size_t)width * (size_t)height * 4, NULL);
+		fake_objects[texture].width = width;
+		fake_objects[texture].height = height;
+	}
+}
+
+static void fake_glTexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
+				 GLsizei height, GLenum format, GLenum type, const void *pixels)
+{
+	if (runs(__func__) && target && !level && !x && !y && format && type) {
+		copy(fake_objects[texture].data, fake_objects[texture].size, pixels,
+		     (size_t)width * (size_t)height * 4);
+	}
+}
+
+static void fake_glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format,
+			      GLenum type, void *pixels)
+{
+	if (runs(__func__) && !x && !y && format && type) {
+		copy(pixels, (size_t)width * (size_t)height * 4, fake_objects[attachment].data,
+		     fake_objects[attachment].size);
+	}
+}
+
+static void fake_glGetTexImage(GLenum target, GLint level, GLenum format, GLenum type, void *pixels)
+{
+	if (target && !level && format && type) {
+		copy(pixels, SIZE_MAX, fake_objects[texture].data, fake_objects[texture].size);
+	}
+}
+
+static void fake_glBindBuffer(GLenum target, GLuint name)
+{
+	*binding(target) = runs(__func__) ? name : 0;
+}
+
+static void fake_glBufferData(GLenum target, GLsizeiptr size, const void *data)
+{
+	if (runs(__func__)) {
+		allocate(&fake_objects[*binding(target)], (size_t)size, data);
+	}
+}
+
+static void fake_glBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, const void *data)
+{
+	copy(fake_objects[*binding(target)].data + offset, SIZE_MAX, data, (size_t)size);
+}
+
+static void fake_glGetBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, void *data)
+{
+	copy(data, (size_t)size, fake_objects[*binding(target)].data + offset, SIZE_MAX);
+}
+
+static void fake_glCopyBufferSubData(GLenum from, GLenum to)
+{
+	const struct fake_object *source = &fake_objects[*binding(from)];
+	const struct fake_object *target = &fake_objects[*binding(to)];
+	if (runs(__func__) && source != target) {
+		copy(target->data, target->size, source->data, source->size);
+	}
+}
+
+static void *fake_glMapBufferRange(GLenum target)
+{
+	return runs(__func__) ? fake_objects[*binding(target)].data : NULL;
+}
+
+static void fake_glImportMemoryFdEXT(GLuint memory, GLuint64 size, GLenum type, GLint fd)
+{
+	void *data = runs(__func__) && type
+			     ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+			     : MAP_FAILED;
+	fake_objects[memory] = (struct fake_object){data == MAP_FAILED ? NULL : data, size, 0, 0};
+	close(fd);
+}
+
+static void fake_glBufferStorageMemEXT(GLenum target, GLsizeiptr size, GLuint memory)
+{
+	if (runs(__func__)) {
+		fake_objects[*binding(target)] =
+			(struct fake_object){fake_objects[memory].data, (size_t)size, 0, 0};
+	}
+}
+
+static void fake_glTexStorageMem2DEXT(GLenum target, GLsizei levels, GLenum format, GLsizei width,
+				      GLsizei height, GLuint memory)
+{
+	if (runs(__func__) && target && levels && format) {
+		fake_objects[texture] =
+			(struct fake_object){fake_objects[memory].data,
+					     (size_t)width * (size_t)height * 4, width, height};
+	}
+}
+
+#define GENERATOR_ENTRY(name) ENTRY(name),
+#define TRIVIAL_ENTRY(name, value) ENTRY(name),
+/* clang-format off */
+const struct fake_entry fake_gl_entries[] = {
+	GENERATORS(GENERATOR_ENTRY) TRIVIAL(TRIVIAL_ENTRY)
+	ENTRY(glBindBuffer), ENTRY(glBindTexture), ENTRY(glBufferData), ENTRY(glBufferStorageMemEXT),
+	ENTRY(glBufferSubData), ENTRY(glCopyBufferSubData), ENTRY(glDrawArrays),
+	ENTRY(glFramebufferTexture2D), ENTRY(glGetBufferSubData), ENTRY(glGetError),
+	ENTRY(glGetIntegerv), ENTRY(glGetProgramiv), ENTRY(glGetString), ENTRY(glGetStringi),
+	ENTRY(glGetTexImage), ENTRY(glGetUnsignedBytei_vEXT), ENTRY(glImportMemoryFdEXT),
+	ENTRY(glMapBufferRange), ENTRY(glReadPixels), ENTRY(glTexImage2D), ENTRY(glTexStorageMem2DEXT),
+	ENTRY(glTexSubImage2D), ENTRY(glUniform4f), {NULL, NULL},
+};
+/* clang-format on */
