@@ -184,21 +184,22 @@ static void remove_variables(struct search *search)
 		remedy_set(remedy, "OCL_ICD_VENDORS", text_format("%s/", vendors));
 		offer(search, remedy);
 	}
+	/* Where all that is wrong is the want of a GPU that nothing shows, few things can be to
+	 * blame. */
+	bool doubt_all =
+		search->side == SIDE_SHARING || !machine_side_works(search->machine, search->side);
 	FOR_EACH (variable, variables) {
 		if (variable_is_suspect(variable->name, search->side) &&
-		    !variable_is_path(variable->name)) {
+		    !variable_is_path(variable->name) &&
+		    (doubt_all || variable_picks_driver(variable->name))) {
 			offer(search, removal(variables, search->side, variable->name, NULL));
 		}
 	}
-	/* The want of a GPU on a machine that shows none is no reason to doubt the library path. */
-	bool doubted = search->side == SIDE_SHARING ||
-		       !machine_side_works(search->machine, search->side) ||
-		       search->stack->loader_kind == LOADER_OTHER;
 	FOR_EACH (variable, variables) {
 		FOR_EACH (entry, variable_is_path(variable->name)
 					 ? entries_of(variables, variable->name)
 					 : (struct texts){0}) {
-			if (doubted || text_starts(search->stack->loader->path, entry)) {
+			if (doubt_all || text_starts(search->stack->loader->path, entry)) {
 				offer(search,
 				      removal(variables, search->side, variable->name, entry));
 			}
@@ -220,8 +221,12 @@ static bool is_useful(const struct search *search, const char *library)
 	bool useful = !machine->counted.len &&
 		      (!has_devices(search) || machine_side_works(machine, search->side));
 	FOR_EACH (row, machine->counted) {
+		bool is_served = search->side == SIDE_EGL ? row->displays.len : row->processors.len;
+		/* Mesa lists GPUs that it cannot drive, so an entry does not rule out the vendor's
+		 * own driver. */
 		useful = useful ||
-			 library_may_serve(library, row->gpu->vendor_id, row->gpu->kernel_driver);
+			 ((!is_served || library_vendor(library) || !library_is_known(library)) &&
+			  library_may_serve(library, row->gpu->vendor_id, row->gpu->kernel_driver));
 	}
 	return useful;
 }

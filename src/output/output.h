@@ -30,6 +30,8 @@ void sink_prose(const struct sink *sink, const char *prefix, const char *text);
 struct table LIST_OF(struct texts);
 struct texts *table_row(struct table *table);
 void sink_table(const struct sink *sink, const char *indent, struct table table);
+/* ASCII alone, so that no control character of any width reaches a terminal. */
+#define JSON_STYLE (JSON_ENSURE_ASCII | JSON_REAL_PRECISION(5))
 /* Prints the value and releases it. */
 void sink_json(const struct sink *sink, json_t *json);
 

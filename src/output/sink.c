@@ -81,9 +81,7 @@ void sink_table(const struct sink *sink, const char *indent, struct table table)
 
 void sink_json(const struct sink *sink, json_t *json)
 {
-	/* ASCII alone, so that no control character of any width reaches a terminal. */
-	json_dumpf(json, sink->file,
-		   JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(5) | JSON_ENCODE_ANY);
+	json_dumpf(json, sink->file, JSON_STYLE | JSON_INDENT(2));
 	fputc('\n', sink->file);
 	json_decref(json);
 }

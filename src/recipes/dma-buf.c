@@ -25,8 +25,7 @@ int main(void)
 		     eglGetCurrentDisplay(), make_image(), fds, pitches, offsets),
 	     "eglExportDMABUFImageMESA");
 
-	/* Unlike an opaque descriptor, a dma-buf's stays ours, to close once the image is released.
-	 */
+	/* The import may take over the descriptor, so it is neither used nor closed afterwards. */
 	const cl_mem_properties import[] = {CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
 					    (cl_mem_properties)fds[0], 0};
 	const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
@@ -40,7 +39,7 @@ int main(void)
 
 	run_frames(image, CL_PROC(clEnqueueAcquireExternalMemObjectsKHR),
 		   CL_PROC(clEnqueueReleaseExternalMemObjectsKHR));
-	close(fds[0]);
+
 	puts("dma-buf: the data made the round trip");
 	return 0;
 }

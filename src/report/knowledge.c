@@ -56,6 +56,12 @@ bool variable_is_suspect(const char *name, enum side side)
 		(side != SIDE_EGL && text_matches(name, CL_SUSPECTS)));
 }
 
+bool variable_picks_driver(const char *name)
+{
+	return text_matches(name,
+			    "__EGL_* *_ALWAYS_SOFTWARE *_DRIVER *_DRIVER_OVERRIDE *_DRIVERS_PATH");
+}
+
 bool variable_is_path(const char *name)
 {
 	return text_matches(name, PATH_VARIABLES);

@@ -7,6 +7,8 @@
 bool variable_is_recorded(const char *name);
 /* Whether a trial for this side may unset it. Never true of one that allots GPUs to a job. */
 bool variable_is_suspect(const char *name, enum side side);
+/* Whether it can keep an EGL driver out of sight, or put software in its place. */
+bool variable_picks_driver(const char *name);
 /* Whether its value is a list of libraries or directories, in which one entry may be at fault. */
 bool variable_is_path(const char *name);
 /* The variables that hide this vendor's GPUs from OpenCL, separated by spaces. */

@@ -19,6 +19,7 @@ static void start(struct side_trials *trials, struct remedy *remedy, enum purpos
 		struct side_run *run = NEW(struct side_run);
 		*run = (struct side_run){remedy, survey_start(trials->host, trials->before->request,
 							      staged, purpose)};
+		survey_release(run->survey);
 		PUSH(trials->runs, run);
 	}
 }

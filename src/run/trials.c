@@ -1,5 +1,7 @@
 #include "run/trials.h"
 
+#include <string.h>
+
 #include "diagnose/remedies.h"
 #include "run/fix-files.h"
 #include "run/pool.h"
@@ -7,6 +9,7 @@
 
 #define MAX_ROUNDS 6
 #define MAX_REMEDIES 40
+#define MIN_HURRIED_TIMEOUT 5
 /* The likeliest remedy runs alone; the rest run this many at a time. */
 #define WAVE 4
 
@@ -122,8 +125,18 @@ static struct run *find_best(struct bench *bench, bool keep_library_path)
 
 void trials_mend(struct history *history, const struct request *request, const struct change *base)
 {
+	/* A driver that has hung will hang in most trials too, and need not be waited for so long
+	 * again. */
+	struct request *hurried = memcpy(NEW(struct request), request, sizeof(*request));
+	FOR_EACH (step, history->exam->steps) {
+		if (step->status == STATUS_TIMEOUT && request->timeout > MIN_HURRIED_TIMEOUT) {
+			hurried->timeout = request->timeout / 4 > MIN_HURRIED_TIMEOUT
+						   ? request->timeout / 4
+						   : MIN_HURRIED_TIMEOUT;
+		}
+	}
 	struct bench bench = {
-		.trials = &history->trials, .request = request, .host = history->exam->host};
+		.trials = &history->trials, .request = hurried, .host = history->exam->host};
 	for (int round = 0; round < MAX_ROUNDS; round++) {
 		bench.base = change_merge(base, history_change(history));
 		bench.before = machine_join(history_last_exam(history), request);

@@ -1,0 +1,118 @@
+#include "parsers.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "diagnose/diagnose.h"
+#include "diagnose/machine.h"
+#include "host/host.h"
+#include "host/manifest.h"
+#include "output/fleet.h"
+#include "report/identity.h"
+#include "report/load.h"
+#include "report/redact.h"
+#include "report/task.h"
+#include "util/escape.h"
+
+static void feed_report(const char *bytes, size_t size)
+{
+	size_t used = 0;
+	const char *error = NULL;
+	report_load_prepare();
+	struct report *report = report_parse(bytes, size, &used, &error);
+	assert(used <= size && (report ? used > 0 : *error));
+	if (!report) {
+		return;
+	}
+	char *text = NULL;
+	size_t length = 0;
+	struct sink sink = {.file = open_memstream(&text, &length), .verbose = true};
+	free(member_new(report, "-", NULL));
+	diagnose(report);
+	for (const struct format *format = formats; format->name; format++) {
+		if (format->always_redacted) {
+			report_redact(report);
+		}
+		format->write(&sink, report);
+	}
+	assert(!write_diff(&sink, report, report, false));
+	fclose(sink.file);
+	assert(!memchr(text, '\033', length));
+	free(text);
+}
+
+static void feed_message(const char *bytes, size_t size)
+{
+	const struct message *message = wire_parse(&message_type, bytes, size);
+	if (message && message->step) {
+		assert(step_describe(message->step));
+	}
+	if (message && message->answer) {
+		json_decref(message->answer->info);
+	}
+}
+
+static void feed_manifest(const char *bytes, size_t size)
+{
+	for (enum loader_kind kind = LOADER_GLVND; kind <= LOADER_KHRONOS; kind++) {
+		struct driver *driver = RECORD_NEW(driver);
+		manifest_parse(driver, (struct content){bytes, size, 0}, kind);
+		/* What a loader takes from a sound .icd file is the name, byte for byte. */
+		const char *name = driver->library->name;
+		assert(driver->flaw || kind == LOADER_GLVND || memchr(bytes, 0, size) ||
+		       (*name && text_starts(bytes, name)));
+	}
+}
+
+static void feed_text(const char *text)
+{
+	struct card *card = RECORD_NEW(card);
+	struct gpu *gpu = RECORD_NEW(gpu);
+	struct library *library = RECORD_NEW(library);
+	card_parse_nvidia(card, text);
+	library->error = text;
+	assert(nvidia_parse_version(text) && nvidia_file_version(text) && library_blamed(library) &&
+	       text_version(text) >= 0);
+
+	gpu->pci = pci_parse(text);
+	gpu->uuid = uuid_parse(text);
+	assert(text_is(pci_parse(gpu->pci), gpu->pci) && text_is(uuid_parse(gpu->uuid), gpu->uuid));
+	assert(selector_matches(text, gpu) == (*gpu->pci || *gpu->uuid));
+	assert(selector_is_valid(text) || !selector_matches(text, gpu));
+
+	json_t *string = json_string(escape_invalid(text));
+	assert(string);
+	json_decref(string);
+	for (const char *at = escape_ascii(text); *at; at++) {
+		assert(*at >= ' ' && *at <= '~');
+	}
+
+	struct task *task = RECORD_NEW(task);
+	const char *error = NULL;
+	task->path = text;
+	json_t *json = record_to_json(&task_type, task, ENCODING_BYTES);
+	task = record_from_json(&task_type, json, ENCODING_BYTES, &error);
+	json_decref(json);
+	assert(text_is(task->path, text));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	if (!size--) {
+		return 0;
+	}
+	void *mark = memory_mark();
+	const char *bytes = memcpy(memory_new(size + 1), data + 1, size);
+	if (*data == 'r') {
+		feed_report(bytes, size);
+	} else if (*data == 'w') {
+		feed_message(bytes, size);
+	} else if (*data == 'm') {
+		feed_manifest(bytes, size);
+	} else if (*data == 't') {
+		feed_text(bytes);
+	}
+	memory_release(mark);
+	return 0;
+}
