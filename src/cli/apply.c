@@ -19,8 +19,10 @@ static void add_egl_index(struct change *change, const struct machine *machine)
 	const struct row *row = machine->selected ? machine->selected->answers[SIDE_EGL] : NULL;
 	const struct display *display = row ? row_renders(row, row->counted) : NULL;
 	display = !display && row && row->displays.len ? row->displays.at[0] : display;
-	FOR_EACH (name,
-		  text_split(display && display->index >= 0 ? EGL_INDEX_VARIABLES : "", " ")) {
+	if (!display || display->index < 0) {
+		return;
+	}
+	FOR_EACH (name, text_split(EGL_INDEX_VARIABLES, " ")) {
 		change->env = variables_with(change->env, name, text_format("%d", display->index));
 	}
 }
@@ -36,8 +38,7 @@ static const struct change *find_change(const struct options *options)
 	deliver_refuse_unmatched(report, options);
 	const struct machine *machine = machine_join(history_last_exam(report->history), request);
 	unsigned passing = verdicts_with(machine_verdicts(machine), STATUS_PASS);
-	bool has_gpu = machine->counted.len ||
-		       (!machine->selected && *machine->exam->host->nvidia_version);
+	bool has_gpu = machine->counted.len || machine_misses_gpu(machine);
 	if (by_default) {
 		request->required = has_gpu ? CAP(CAP_GPU) : CAP(CAP_RENDER);
 		diagnose(report);

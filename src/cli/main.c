@@ -9,9 +9,7 @@
 #include "probe/worker.h"
 
 #define PROBING (OPTION_DEVICE | OPTION_TIMEOUT)
-#define REQUIRING \
-	(PROBING | OPTION_REQUIRE | OPTION_API | OPTION_GL_VERSION | OPTION_MIN_GPUS | \
-	 OPTION_VERBOSE)
+#define REQUIRING (PROBING | OPTION_REQUIRE | OPTION_API | OPTION_GL_VERSION | OPTION_MIN_GPUS)
 #define WRITING (OPTION_JSON | OPTION_OUTPUT)
 #define REPORTING (WRITING | OPTION_FORMAT | OPTION_VERBOSE | OPTION_REDACT)
 
@@ -24,8 +22,9 @@ static const struct command commands[] = {
 	 "list the GPUs, with their number in each API"},
 	{"info", command_info, PROBING | WRITING | OPTION_GET | OPTION_HAS, 0, 0, "",
 	 "list EGL, GL and OpenCL properties"},
-	{"env", command_env, REQUIRING, 0, 0, "", "print the verified fixes, for eval"},
-	{"exec", command_exec, REQUIRING, 1, INT_MAX, "-- COMMAND...",
+	{"env", command_env, REQUIRING | OPTION_VERBOSE, 0, 0, "",
+	 "print the verified fixes, for eval"},
+	{"exec", command_exec, REQUIRING | OPTION_VERBOSE, 1, INT_MAX, "-- COMMAND...",
 	 "run a command with the verified fixes"},
 	{"routes", command_routes, PROBING | WRITING, 0, 0, "",
 	 "try and time every way from GL to OpenCL"},

@@ -216,6 +216,13 @@ const char *manifest_text(enum side side, const char *library)
 		text_replace(text_replace(library, "\\", "\\\\"), "\"", "\\\""));
 }
 
+const char *writing_command(const char *line, const char *path)
+{
+	/* The echo of some shells would take a backslash for an escape. */
+	return text_format("%s %s > %s", strchr(line, '\\') ? "printf '%s\\n'" : "echo",
+			   escape_shell(text_trim(line)), escape_shell(path));
+}
+
 const char *registration_command(enum side side, const char *library)
 {
 	const char *name = path_base(library);
@@ -223,7 +230,6 @@ const char *registration_command(enum side side, const char *library)
 	const char *path = side == SIDE_EGL
 				   ? text_format("/usr/share/glvnd/egl_vendor.d/10_%s.json", name)
 				   : text_format("/etc/OpenCL/vendors/%s.icd", name);
-	return text_format("mkdir -p %s && echo %s > %s", path_directory(path),
-			   escape_shell(text_trim(manifest_text(side, library))),
-			   escape_shell(path));
+	return text_format("mkdir -p %s && %s", path_directory(path),
+			   writing_command(manifest_text(side, library), path));
 }

@@ -22,6 +22,8 @@ void advise_driver(struct fix *fix, const struct host *host, enum side side, int
 /* How to pass a GPU into the container or job. `node` is its main node, or "". */
 void advise_passing(struct fix *fix, const struct host *host, int vendor_id, const char *node);
 void advise_group(struct fix *fix, const struct host *host, const struct node *node);
+/* The command that writes one line to a file. */
+const char *writing_command(const char *line, const char *path);
 /* The command that registers a driver for every user. */
 const char *registration_command(enum side side, const char *library);
 /* The content of a manifest that names the library. */

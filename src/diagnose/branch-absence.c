@@ -61,7 +61,7 @@ static bool explain_stray(struct walk *walk, const struct stack *stack)
 		     !machine_lacks_driver(walk->inquiry->machine, walk->side, stray->library))) {
 			continue;
 		}
-		ask(walk, "driver installed but not registered?", true, stray->library);
+		ask(walk, "a driver installed, but not registered?", true, "");
 		struct finding *finding = conclude(
 			walk, FINDING_DRIVER_UNREGISTERED, stray->library,
 			"%s is installed, but the loader is not told of it.", stray->library);
@@ -181,7 +181,7 @@ static void explain_idle_drivers(struct walk *walk, const struct stack *stack, s
 	struct finding *finding = NULL;
 	if (loaded.len == 1 && text_has(path_base(names), "nvidia") &&
 	    !*inquiry->host->nvidia_version && !walk->row) {
-		finding = conclude(walk, FINDING_NO_KERNEL_DRIVER, "nvidia",
+		finding = conclude(walk, FINDING_NO_KERNEL_DRIVER, names,
 				   "%s loads, but there is no sign of NVIDIA's kernel module.",
 				   names);
 		add_evidence(finding, "neither /proc/driver/nvidia nor /sys/module/nvidia exists");
@@ -204,11 +204,6 @@ static void explain_idle_drivers(struct walk *walk, const struct stack *stack, s
 			finding->fix->text =
 				"PoCL offers no device without a cache, and nothing here is writable. Mount a tmpfs, "
 				"and point POCL_CACHE_DIR at it.";
-		}
-	}
-	FOR_EACH (step, inquiry->exam->steps) {
-		if (walk->side == SIDE_EGL && step->stage == STAGE_EGL_DEVICES && *step->message) {
-			add_evidence(finding, "the driver says: %s", step->message);
 		}
 	}
 }

@@ -2,7 +2,6 @@
 #include "diagnose/advice.h"
 #include "diagnose/inquiry.h"
 #include "report/knowledge.h"
-#include "util/escape.h"
 
 static const char *const flaw_texts[] = {
 	[FLAW_UNREADABLE] = "cannot be read",
@@ -116,11 +115,9 @@ bool explain_dropped_driver(struct walk *walk, const struct driver *driver)
 			driver->flaw == FLAW_STALLS ? "never returns" : "drops it");
 		if (*library->name) {
 			add_evidence(finding, "it means to name %s", library->name);
-			texts_add(&finding->fix->commands,
-				  text_format("echo %s > %s",
-					      escape_shell(text_trim(
-						      manifest_text(walk->side, library->name))),
-					      escape_shell(source)));
+			texts_add(
+				&finding->fix->commands,
+				writing_command(manifest_text(walk->side, library->name), source));
 		} else {
 			finding->fix->text =
 				"Restore the file from the driver's package, or remove it.";

@@ -125,7 +125,6 @@ static bool explain_left_out(struct walk *walk)
 	return false;
 }
 
-/* A loaded kernel module shows that there is a GPU, even where nothing else does. */
 static void explain_unseen_nvidia(struct walk *walk)
 {
 	struct row *row = NEW(struct row);
@@ -151,7 +150,7 @@ void branch_no_gpu(struct walk *walk)
 	if (explain_left_out(walk) || !display || !walk->blocks) {
 		return;
 	}
-	if (*inquiry->host->nvidia_version && !inquiry->machine->selected) {
+	if (machine_misses_gpu(inquiry->machine)) {
 		explain_unseen_nvidia(walk);
 		return;
 	}

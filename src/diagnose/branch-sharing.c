@@ -211,6 +211,18 @@ static struct finding *explain_refusal(struct walk *walk, const struct sharing *
 	return finding;
 }
 
+struct finding *conclude_clash(struct walk *walk, const struct platform *platform,
+			       const struct step *step)
+{
+	if (text_is(step->call, "dlopen") && !step_is_fatal(step) && branch_companions(walk)) {
+		return walk->cause->finding;
+	}
+	const char *name = platform ? platform->name : "OpenCL";
+	return conclude(walk, FINDING_DRIVERS_CLASH, name,
+			"GL and %s each work alone, but in one process %s.", name,
+			step_describe(step));
+}
+
 static struct finding *explain_failure(struct walk *walk, const struct sharing *sharing)
 {
 	const struct step *failure = sharing->failure;
@@ -219,13 +231,7 @@ static struct finding *explain_failure(struct walk *walk, const struct sharing *
 				      : "";
 	if (failure->stage < STAGE_CL_GL_MATCH) {
 		ask(walk, "they load in one process?", false, step_describe(failure));
-		if (text_is(failure->call, "dlopen") && !step_is_fatal(failure) &&
-		    branch_companions(walk)) {
-			return walk->cause->finding;
-		}
-		return conclude(walk, FINDING_DRIVERS_CLASH, library,
-				"GL and %s each work alone, but in one process %s.",
-				driver_name(sharing), step_describe(failure));
+		return conclude_clash(walk, sharing->platform, failure);
 	}
 	if (failure->stage == STAGE_CL_GL_CONTEXT) {
 		return step_is_fatal(failure) ? conclude_death(walk, library, failure)
@@ -292,8 +298,7 @@ void branch_sharing(struct walk *walk)
 	const struct attempt *plain = sharing.plain;
 	const struct row *gl =
 		plain ? machine_display_row(machine, attempt_display(machine->exam, plain)) : NULL;
-	if (!gl ||
-	    (!plain->outcome->failure && attempt_relation(machine, plain) != RELATION_DIFFERENT)) {
+	if (!gl) {
 		return;
 	}
 	sharing.failure = plain->outcome->failure;
@@ -313,6 +318,8 @@ void branch_sharing(struct walk *walk)
 	if (ask(walk, question, relation == RELATION_DIFFERENT, row_relation_reason(gl, cl))) {
 		finding = conclude(walk, FINDING_GL_CL_DIFFERENT_GPUS, "GPUs",
 				   "GL runs on %s and OpenCL on %s.", row_label(gl), row_label(cl));
+	} else if (!sharing.failure) {
+		return;
 	} else {
 		bool unsure = relation == RELATION_UNKNOWN && !cl->gpu->software;
 		if (unsure) {
@@ -324,6 +331,10 @@ void branch_sharing(struct walk *walk)
 			add_evidence(
 				finding,
 				"this is a guess: the devices cannot be matched, so they may be different GPUs");
+		}
+		if (sharing.failure->stage < STAGE_CL_GL_MATCH) {
+			add_step_evidence(finding, sharing.failure);
+			return;
 		}
 		offer_route(finding, &sharing);
 		suspect_udmabuf(finding, &sharing, machine->exam->host);

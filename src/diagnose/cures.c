@@ -113,8 +113,7 @@ void fix_with_change(struct fix *fix, struct change *change, const char *text, b
 				      escape_shell(path_directory(file->path))));
 		PUSH(fix->commands,
 		     *file->link ? text_format("ln -sf %s %s", escape_shell(file->link), path)
-				 : text_format("echo %s > %s",
-					       escape_shell(text_trim(file->content)), path));
+				 : writing_command(file->content, file->path));
 	}
 	FOR_EACH (command, change_commands(change)) {
 		PUSH(fix->commands, command);
@@ -161,12 +160,13 @@ static void give_fix(const struct round *round, struct cause *cause, const struc
 				      : "";
 	lasting =
 		remedy->kind == REMEDY_REPAIR_MANIFEST ? texts_join(fix->commands, "; ") : lasting;
-	bool verified = (round->before->failed & ~round->last->failed &
-			 (remedy->side == SIDE_CL ? CAPS_CL : CAPS_EGL)) &&
-			(remedy->side == SIDE_SHARING || machine_side_works(last, remedy->side) ||
-			 !(round->last->failed & CAP(CAP_RENDER)));
-	verified =
-		verified && (remedy->side != SIDE_CL || !(round->last->failed & CAP(CAP_COMPUTE)));
+	unsigned own = remedy->side == SIDE_EGL ? CAPS_EGL : CAPS_CL;
+	bool verified =
+		round->before->failed & ~round->last->failed & request_wanted(last->request) & own;
+	/* What is required may fail for a reason of its own, as interop does with PoCL. */
+	verified = verified || (remedy->side != SIDE_SHARING &&
+				(request_wanted(last->request) & CAPS_SHARING) &&
+				machine_side_works(last, remedy->side));
 	if (!verified) {
 		text = text_append(text, " ", "That gets further, but another fault remains.");
 	} else if (remedy->side == SIDE_EGL &&
@@ -180,7 +180,8 @@ static void give_fix(const struct round *round, struct cause *cause, const struc
 				   : "");
 	fix_with_change(fix, round->whole, text, verified);
 	texts_add(&fix->commands,
-		  *lasting ? text_format("# or for good, as root: %s", lasting) : "");
+		  *lasting ? text_format("# or for good, as root: %s", escape_controls(lasting))
+			   : "");
 	cause->round = round->number;
 }
 
@@ -238,12 +239,14 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 	add_setting_evidence(shown->finding, remedy, round->before->exam);
 	give_fix(round, shown, remedy, wording.fix);
 	PUSH(story->causes, shown);
-	FOR_EACH (walk, round->before->walks) {
-		FOR_EACH (cause, cured) {
-			if (walk->cause == cause) {
+	/* The tree is that of the first exam, where the same cause may have shown already. */
+	FOR_EACH (walk, story->first->walks) {
+		if (walk->cause &&
+		    causes_find(cured, walk->cause->kind, walk->cause->finding->subject)) {
+			if (walk->side == remedy->side) {
 				ask(walk, "does one change help?", true, wording.fix);
-				walk->cause = shown;
 			}
+			walk->cause = shown;
 		}
 	}
 }

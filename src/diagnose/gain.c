@@ -40,6 +40,19 @@ static long side_depth(const struct machine *machine, enum side side)
 	return 4 * total + (*stack->loader->path != '\0') + loads;
 }
 
+/* Whether GL and OpenCL at least load into one process. */
+static long sharing_depth(const struct machine *machine)
+{
+	FOR_EACH (attempt, machine->exam->attempts) {
+		if (attempt->outcome->failure &&
+		    attempt->outcome->failure->stage < STAGE_CL_GL_MATCH) {
+			return 0;
+		}
+	}
+	return machine->exam->attempts.len && machine_side_works(machine, SIDE_EGL) &&
+	       machine_side_works(machine, SIDE_CL);
+}
+
 static long score(const struct machine *machine)
 {
 	unsigned wanted = request_wanted(machine->request);
@@ -51,7 +64,8 @@ static long score(const struct machine *machine)
 		on_gpus += caps_settled(wanted) & CAP(cap) ? machine_count(machine, cap) : 0;
 	}
 	return (on_gpus * 8 + __builtin_popcount(passing & wanted)) * 100000 +
-	       side_depth(machine, SIDE_EGL) + side_depth(machine, SIDE_CL);
+	       side_depth(machine, SIDE_EGL) + side_depth(machine, SIDE_CL) +
+	       sharing_depth(machine);
 }
 
 static bool keeps_gpus(const struct machine *before, const struct machine *after)
@@ -113,6 +127,10 @@ long remedy_gain(const struct machine *before, const struct machine *after,
 			verdicts_with(machine_verdicts(after), STATUS_FAIL);
 	if (!keeps_gpus(before, after) || (lost && after->counted.len <= before->counted.len)) {
 		return 0;
+	}
+	if (remedy->side == SIDE_EGL && machine_misses_gpu(before) && !after->counted.len &&
+	    !*exam_stack(before->exam, remedy->side)->loader->error) {
+		return clears_a_fault(before, after, remedy);
 	}
 	long gain = score(after) - score(before);
 	return gain > 0 ? 2 * gain : gain == 0 && clears_a_fault(before, after, remedy);

@@ -113,7 +113,8 @@ void add_step_evidence(struct finding *finding, const struct step *step)
 		}
 	}
 	add_evidence(finding, "%s: %s", step->subject, described);
-	if (*step->message && !text_has(described, step->message)) {
+	if (*step->message && (step->code || step_is_fatal(step)) &&
+	    !text_has(described, step->message)) {
 		add_evidence(finding, "%s%s",
 			     step_is_fatal(step) ? "" : "the driver says: ", quote(step->message));
 	}

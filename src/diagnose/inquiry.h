@@ -56,6 +56,10 @@ void add_step_evidence(struct finding *finding, const struct step *step);
 /* Concludes that a driver crashed, hung or exited in this step. */
 struct finding *conclude_death(struct walk *walk, const char *driver, const struct step *step);
 
+/* Concludes that this step fails only because GL and OpenCL are in one process. */
+struct finding *conclude_clash(struct walk *walk, const struct platform *platform,
+			       const struct step *step);
+
 /* The branches of the tree. Those that return bool say whether they found a cause. */
 bool branch_loader(struct walk *walk);
 bool branch_split(struct walk *walk);

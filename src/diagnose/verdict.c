@@ -186,6 +186,16 @@ bool machine_is_sick(const struct machine *machine, enum side side)
 	return (failed & own) || ((failed & CAPS_SHARING) && !machine_side_works(machine, side));
 }
 
+bool machine_misses_gpu(const struct machine *machine)
+{
+	bool misses =
+		*machine->exam->host->nvidia_version && !machine->selected && !machine->counted.len;
+	FOR_EACH (row, machine->rows) {
+		misses = misses && row->gpu->vendor_id != VENDOR_NVIDIA;
+	}
+	return misses;
+}
+
 bool machine_lacks_driver(const struct machine *machine, enum side side, const char *library)
 {
 	FOR_EACH (row, machine->counted) {

@@ -26,6 +26,8 @@ bool machine_is_sick(const struct machine *machine, enum side side);
 /* Whether every device of this side that should work does. */
 bool machine_side_works(const struct machine *machine, enum side side);
 
+/* Whether a loaded kernel module shows that there is a GPU, although nothing else does. */
+bool machine_misses_gpu(const struct machine *machine);
 /* Whether an unregistered driver is plainly missed: there is no other, or it is a GPU's own. */
 bool machine_lacks_driver(const struct machine *machine, enum side side, const char *library);
 

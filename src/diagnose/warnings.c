@@ -194,11 +194,10 @@ static void check_attempt(struct inquiry *inquiry, const struct attempt *attempt
 				  failure);
 	} else if (attempt->route == ROUTE_HOST_COPY && failure &&
 		   (step_is_fatal(failure) || failure->stage < STAGE_CL_GL_MATCH)) {
-		add_step_evidence(remark(inquiry, FINDING_DRIVERS_CLASH, SIDE_SHARING,
-					 text_or(platform->library, platform->name),
-					 "GL and %s each work alone, but in one process %s.",
-					 platform->name, step_describe(failure)),
-				  failure);
+		add_step_evidence(
+			conclude_clash(&(struct walk){.inquiry = inquiry, .side = SIDE_SHARING},
+				       platform, failure),
+			failure);
 	} else if (attempt->route != ROUTE_GL_SHARING && step_is_fatal(failure)) {
 		struct walk walk = {.inquiry = inquiry, .row = row, .side = SIDE_SHARING};
 		conclude_death(&walk, text_format("The %s route", route_names[attempt->route]),

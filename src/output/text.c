@@ -88,7 +88,9 @@ static void write_steps(const struct sink *sink, struct step_list steps)
 	fputc('\n', sink->file);
 }
 
-static void write_finding(const struct sink *sink, const struct finding *finding)
+/* `shown` holds the commands of the findings above, on which this one's fix may build. */
+static void write_finding(const struct sink *sink, const struct finding *finding,
+			  struct texts *shown)
 {
 	static const enum tint tints[] = {TINT_BAD, TINT_WARN, TINT_FAINT};
 	const struct fix *fix = finding->fix;
@@ -107,14 +109,24 @@ static void write_finding(const struct sink *sink, const struct finding *finding
 					       sink_text(sink, TINT_GOOD, "Fix (verified here):"))
 				 : "  Advice: ",
 		   fix->text);
+	bool builds = false;
 	FOR_EACH (command, fix->commands) {
-		fprintf(sink->file, "      %s\n", sink_text(sink, TINT_NONE, command));
+		bool repeats = (fix->change->env.len || fix->change->address_space_kib >= 0) &&
+			       texts_has(*shown, command);
+		if (!repeats || !builds) {
+			fprintf(sink->file, "      %s\n",
+				repeats ? "# with the lines above"
+					: sink_text(sink, TINT_NONE, command));
+		}
+		builds = builds || repeats;
+		texts_add(shown, command);
 	}
 }
 
 void write_findings(const struct sink *sink, const struct report *report)
 {
 	const char *results = "";
+	struct texts shown = {0};
 	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
 		enum status status = report->capabilities.of[cap];
 		if (status != STATUS_SKIPPED) {
@@ -131,7 +143,7 @@ void write_findings(const struct sink *sink, const struct report *report)
 		caps_join(report->request->required, ", "), results);
 	FOR_EACH (finding, report->findings) {
 		if (finding->severity != SEVERITY_NOTE || sink->verbose) {
-			write_finding(sink, finding);
+			write_finding(sink, finding, &shown);
 		}
 	}
 }

@@ -203,7 +203,7 @@ void task_cl_platform(const struct task *task, struct answer *answer)
 {
 	struct platform *platform = answer->platform = RECORD_NEW(platform);
 	struct cl_target target = cl_target(task);
-	if (call_failed()) {
+	if (!target.platform) {
 		return;
 	}
 	platform->name = cl_text(target, CL_PLATFORM_NAME);

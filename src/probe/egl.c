@@ -90,10 +90,16 @@ bool egl_list(void)
 	}
 	call_stage(STAGE_EGL_DEVICES);
 	EGLint count = 0;
-	if (EGL_FIND(eglQueryDevicesEXT) &&
-	    EGL_DO(eglQueryDevicesEXT, COUNT(egl.devices), egl.devices, &count) &&
-	    (count < 0 || count > MAX_DEVICES)) {
-		call_fail("eglQueryDevicesEXT", "it claims more than %d devices", MAX_DEVICES);
+	if (!EGL_FIND(eglQueryDevicesEXT)) {
+		call_fail("eglQueryDevicesEXT", "libEGL lacks it");
+	} else if (!EGL_CALL(eglQueryDevicesEXT, COUNT(egl.devices), egl.devices, &count)) {
+		egl_end(false);
+	} else if (count > 0 && count <= MAX_DEVICES) {
+		egl_end(true);
+	} else {
+		call_note(count ? text_format("it claims more than %d devices", MAX_DEVICES)
+				: "it lists no device");
+		call_end(false, CODES_EGL, 0);
 	}
 	egl.device_count = call_failed() ? 0 : count;
 	return !call_failed();

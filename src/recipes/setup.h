@@ -1,6 +1,4 @@
-#define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 300
-#define EGL_NO_X11
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>

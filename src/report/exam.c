@@ -169,7 +169,8 @@ const char *step_describe(const struct step *step)
 		return text_format("blocked by %s", step->blocked_by);
 	default:
 		return step->code ? text_format("%s = %s", step->call, step_code(step))
-				  : text_append(step->call, ": ", step->message);
+				  : text_append(step->call, ": ",
+						text_replace(step->message, "\n", "; "));
 	}
 }
 

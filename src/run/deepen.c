@@ -13,6 +13,7 @@ static void find_copies(const struct exam *exam, struct library *library, const 
 		if (*neighbours[i] == '/') {
 			const char *directory = path_directory(neighbours[i]);
 			texts_add(&hints, directory);
+			texts_add(&hints, path_directory(directory));
 			texts_add(&hints, text_format("%s/lib", path_directory(directory)));
 		}
 	}
@@ -108,7 +109,8 @@ static void find_clashing_library(const struct survey *survey)
 		if (failure && failure->status == STATUS_FAIL && text_is(failure->call, "dlopen") &&
 		    platform) {
 			struct library *library = RECORD_NEW(library);
-			library->name = library->wanted_by = platform->library;
+			library->name = platform->library;
+			library->wanted_by = text_format("%s, loaded after GL,", platform->library);
 			library->error = failure->message;
 			find_copies(survey->exam, library, "");
 			PUSH(survey->exam->opencl->companions, library);

@@ -43,13 +43,9 @@ static int sealed_file(const char *name, off_t size)
 
 static const char *own_path(void)
 {
-	static const char *path;
-	if (!path) {
-		/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands over a pointer */
-		path = file_exists("/proc/self/exe") ? "/proc/self/exe"
-						     : (const char *)getauxval(AT_EXECFN);
-	}
-	return path;
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands over a pointer */
+	const char *started_as = (const char *)getauxval(AT_EXECFN);
+	return file_exists("/proc/self/exe") ? "/proc/self/exe" : text_or(started_as, "");
 }
 
 void process_apply(const struct change *change)
@@ -115,7 +111,7 @@ bool process_start(struct process *process, const struct change *change)
 		notice = mmap(NULL, sizeof(*notice), PROT_READ | PROT_WRITE, MAP_SHARED,
 			      fds[NOTICE], 0);
 	}
-	if (notice != MAP_FAILED && own_path() && (pid = fork()) == 0) {
+	if (notice != MAP_FAILED && (pid = fork()) == 0) {
 		tie_to_parent(parent, fds[LIFELINE_READ]);
 		become_worker(fds, notice, change);
 	}

@@ -371,3 +371,21 @@ old_libstdcxx() {
 	doctor --require render
 	first address-space-limit probably
 }
+
+@test "an OpenCL driver whose own C++ runtime loses to the one that GL has loaded" {
+	mkdir -p "$T/vendor/lib/icd"
+	for release in 1:lib 2:vendor/lib; do
+		echo "CXX_${release%:*} { runtime; };" >"$T/versions"
+		code="int runtime;" library "$T/${release#*:}/libruntime.so.6" -Wl,-soname,libruntime.so.6,--version-script="$T/versions" -lc
+	done
+	fake_egl "gpu uuid=1" "on load do=nothing without=$T/lib/libruntime.so.6"
+	fake_cl "gpu uuid=1"
+	code="extern int runtime; int *use = &runtime;" library "$T/vendor/lib/icd/libacme.so" "$T/vendor/lib/libruntime.so.6" -Wl,-rpath,"$T/vendor/lib" \
+		-D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 "$ROOT"/tests/fake/{cl,cl-objects,script}.c
+	echo "gpu uuid=1" >"$T/vendor/lib/icd/libacme.so.script"
+	export OCL_ICD_VENDORS=$T/vendor/lib/icd/libacme.so
+	doctor
+	caps gpu=pass compute=pass interop=fail
+	first library-too-old "loaded after GL"
+	expect '.findings[0].fix | .verified and (.env.LD_PRELOAD | endswith("vendor/lib/libruntime.so.6"))'
+}

@@ -163,3 +163,13 @@ nvidia_egl() {
 	exits 0
 	has stale-cdi warning
 }
+
+@test "where only the kernel module shows a GPU, software is still no cure for it" {
+	nvidia_module 580.10.01
+	version=535.1.2 nvidia_egl
+	export __EGL_VENDOR_LIBRARY_FILENAMES=$T/nvidia.json
+	doctor --require gpu
+	first nvidia-version-mismatch
+	errors 1
+	expect '.findings[0].fix.verified | not'
+}

@@ -1,6 +1,5 @@
 # shellcheck shell=bash
 # What every command-line test shares. Each test starts on a machine with Mesa, PoCL and no GPU.
-# shellcheck disable=SC2034,SC2154 # the tests read what is set here, and bats sets the rest
 bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)

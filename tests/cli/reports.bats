@@ -100,7 +100,7 @@ hostile_machine() {
 @test "show gives what check gave" {
 	export GALLIUM_DRIVER=nonsense
 	doctor
-	"$EGLDOCTOR" show - --json <"$report" | cmp - "$report"
+	[ "$("$EGLDOCTOR" show - --json <"$report")" = "$(cat "$report")" ]
 }
 
 bad_reports() {

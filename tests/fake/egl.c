@@ -39,15 +39,15 @@ static enum fault enter(const char *name, int gpu)
 	return fault;
 }
 
-/* Starts a call, and leaves it with `failed` or `idle` for a scripted error or no-op. */
-#define ENTER(handle, failed, idle) \
+/* Starts a call, and leaves it with `result` for a scripted error or no-op. */
+#define ENTER(handle, result) \
 	int gpu = (handle) ? gpu_of(handle) : NO_GPU; \
 	enum fault fault = enter(__func__ + strlen("fake_"), gpu); \
 	if (fault == FAULT_ERROR || fault == FAULT_NULL) { \
-		return fault == FAULT_ERROR ? (failed) : (idle); \
+		return result; \
 	}
-#define ENTER_BOOLEAN(handle) ENTER(handle, EGL_FALSE, EGL_TRUE)
-#define ENTER_POINTER(handle) ENTER(handle, NULL, NULL)
+#define ENTER_BOOLEAN(handle) ENTER(handle, fault == FAULT_NULL)
+#define ENTER_POINTER(handle) ENTER(handle, NULL)
 
 static EGLint attribute(const EGLint *list, EGLint name, EGLint fallback)
 {
@@ -302,7 +302,6 @@ static const struct fake_entry entries[] = {
 	F(eglExportDMABUFImageMESA, Display, EGLBoolean, \
 	  (void *a, void *b, int *c, EGLint *d, EGLint *e), (a, b, c, d, e))
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and parameter lists */
 #define DISPATCHER(name, owner, type, parameters, arguments) \
 	static int index_##name; \
 	static type dispatch_##name parameters \
@@ -315,7 +314,6 @@ static const struct fake_entry entries[] = {
 			       ? ((type(*) parameters)function)arguments \
 			       : 0; \
 	}
-/* NOLINTEND(bugprone-macro-parentheses) */
 DISPATCHED(DISPATCHER)
 
 static void *dispatch_address(const char *name)

@@ -15,7 +15,7 @@ static size_t pick(size_t limit)
 {
 	static uint64_t state = 1;
 	state = state * 6364136223846793005ULL + 1442695040888963407ULL;
-	return (size_t)(state >> 33) % limit;
+	return limit ? (size_t)(state >> 33) % limit : 0;
 }
 
 static void mutated_bytes_break_no_parser(void **state)

@@ -37,7 +37,7 @@ static VkPhysicalDevice find_gpu(const char *uuid)
 	const VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
 					     .pApplicationInfo = &application};
 	VkInstance instance = VK_NULL_HANDLE;
-	VkPhysicalDevice gpus[MAX_DEVICES];
+	VkPhysicalDevice gpus[MAX_DEVICES] = {0};
 	uint32_t count = MAX_DEVICES;
 	VK_DO(vkCreateInstance, &create, NULL, &instance);
 	VK_DO(vkEnumeratePhysicalDevices, instance, &count, gpus);

@@ -1,0 +1,1 @@
+egldoctor-routes(7)

@@ -1,0 +1,1 @@
+egldoctor-speed(7)
