@@ -54,7 +54,7 @@ void report_load_prepare(void)
 	json_set_alloc_funcs(allocate, release);
 }
 
-static const char *describe(const json_error_t *error, size_t size)
+static const char *describe(const json_error_t *error, const char *bytes, size_t size)
 {
 	if (region.total > MAX_PARSED_SIZE) {
 		return "it is too large: it holds more values than any report";
@@ -62,8 +62,11 @@ static const char *describe(const json_error_t *error, size_t size)
 	if (json_error_code(error) == json_error_stack_overflow) {
 		return "it is nested too deeply";
 	}
-	if (json_error_code(error) == json_error_premature_end_of_input ||
-	    (error->position > 8 && (size_t)error->position + 1 >= size)) {
+	/* A cut inside a number or a word makes a bad token, which is the last thing in the file.
+	 */
+	bool ends_in_token =
+		*bytes == '{' && (size_t)error->position >= size && bytes[size - 1] != '}';
+	if (json_error_code(error) == json_error_premature_end_of_input || ends_in_token) {
 		return text_format("it is truncated: the JSON breaks off at line %d", error->line);
 	}
 	return text_format("it is not valid JSON: line %d: %s", error->line, error->text);
@@ -120,7 +123,7 @@ struct report *report_parse(const char *bytes, size_t size, size_t *used, const 
 	const json_t *root =
 		json_loadb(bytes + start, size - start, JSON_DISABLE_EOF_CHECK, &problem);
 	region.active = false;
-	*error = root ? check_shape(root) : describe(&problem, size - start);
+	*error = root ? check_shape(root) : describe(&problem, bytes + start, size - start);
 	if (root) {
 		*used = skip_space(bytes, size, start + (size_t)problem.position);
 	}

@@ -109,6 +109,7 @@ bad_reports() {
 	: >bad/empty
 	echo '{"name": "left-pad"}' >bad/foreign
 	echo 'GPU 0: OK' >bad/text
+	echo '{"schema": 1,}' >bad/comma
 	jq '.schema = 2' "$H100" >bad/newer
 	jq '.steps[3].code = "many"' "$H100" >bad/mistyped
 	truncate -s 2G bad/oversized
@@ -120,7 +121,7 @@ bad_reports() {
 @test "a bad report gets a clear message and exit 2, under a memory cap" {
 	bad_reports
 	[[ $EGLDOCTOR == */sanitized/* ]] || user=(prlimit --as=100000000)
-	for bad in truncated:truncated empty:empty foreign:"not an egldoctor report" text:"not valid JSON" newer:newer mistyped:steps.code \
+	for bad in truncated:truncated empty:empty foreign:"not an egldoctor report" text:"not valid JSON" comma:"not valid JSON" newer:newer mistyped:steps.code \
 		oversized:"too large" nested:"nested too deeply" crowded:"too large" wide:UTF-16 absent:"No such file"; do
 		for command in show "diff $H100" fleet; do
 			# shellcheck disable=SC2086 # several arguments
@@ -174,7 +175,7 @@ bad_reports() {
 	good=$FIXTURES/nvidia/zero-copy.json
 	doctor fleet bad "$good"
 	exits 2
-	expect '.pass == 1 and .unreadable == 12 and (.ok | not)'
+	expect '.pass == 1 and .unreadable == 13 and (.ok | not)'
 	{ jq -c . "$good" && head -n 50 "$good" && cat "$good" && jq -cj . "$good" "$good"; } >stream
 	doctor fleet - <stream
 	expect '.pass == 4 and .unreadable == 1 and .groups[0].hosts[0].source == "-#2"'
