@@ -70,7 +70,7 @@ install: $(BUILD)/egldoctor $(PAGES) $(BUILD)/report.schema.json
 	install -D -m 644 scripts/completion/egldoctor.zsh '$(ROOT)/$(ZSH_COMPLETIONS)/_egldoctor'
 
 dist deb:
-	scripts/package/$@ $(VERSION)
+	+scripts/package/$@ $(VERSION)
 
 # Tests. The fakes are never sanitized: they leak and misbehave on purpose.
 

@@ -120,7 +120,7 @@ bool explain_dropped_driver(struct walk *walk, const struct driver *driver)
 				writing_command(manifest_text(walk->side, library->name), source));
 		} else {
 			finding->fix->text =
-				"Restore the file from the driver's package, or remove it.";
+				"Make it readable, restore it from the driver's package, or remove it.";
 		}
 	} else if (*library->error) {
 		add_evidence(explain_library(walk, library, library->name, "needs"),

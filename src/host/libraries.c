@@ -176,9 +176,13 @@ struct stray_list libraries_find_strays(const struct host *host, const struct st
 	struct texts known = {0};
 	struct texts seen = {0};
 	FOR_EACH (driver, stack->drivers) {
-		/* A manifest with a wrong absolute path registers nothing. */
-		const char *name = driver->library->name;
-		if (*name != '/' || file_exists(name)) {
+		/* A manifest with a wrong path, or a name whose link was never made, registers
+		 * nothing. */
+		const struct library *library = driver->library;
+		const char *name = library->name;
+		bool absent = *library->error && text_is(library_blamed(library), name) &&
+			      !library->copies.len;
+		if (!absent && (*name != '/' || file_exists(name))) {
 			texts_add(&known, stem(name));
 		}
 		texts_add(&seen, driver->library->path);

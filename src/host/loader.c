@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "host/host.h"
 #include "host/manifest.h"
@@ -47,6 +48,13 @@ static void scan(struct stack *stack, const char *directory, const char *pattern
 	PUSH(stack->directories, directory);
 	if (stack->needs_slash && !text_ends(directory, "/")) {
 		return;
+	}
+	if (file_is_directory(directory) && access(directory, R_OK | X_OK) != 0) {
+		struct driver *closed = RECORD_NEW(driver);
+		closed->manifest = directory;
+		closed->flaw = FLAW_UNREADABLE;
+		closed->detail = "this user may not list the directory";
+		PUSH(stack->drivers, closed);
 	}
 	FOR_EACH (path, file_list(directory, pattern)) {
 		struct stat info;

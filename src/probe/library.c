@@ -10,6 +10,9 @@
 #include "probe/tasks.h"
 #include "util/file.h"
 
+/* What a worker opens for itself, and can do without. */
+#define OWN_REQUESTS "libOpenGL.so.0 libGL.so.1 libdrm.so.2"
+
 struct library *library_describe(const char *name, void *handle)
 {
 	struct library *library = RECORD_NEW(library);
@@ -21,10 +24,10 @@ struct library *library_describe(const char *name, void *handle)
 	return library;
 }
 
-static struct library *try_library(const char *name, enum side side)
+static struct library *try_library(const char *name, enum side side, int binding)
 {
 	call_begin("dlopen");
-	void *handle = dlopen(name, RTLD_LAZY);
+	void *handle = dlopen(name, binding);
 	const char *error = text_cut(handle ? "" : dlerror(), OUTPUT_KEPT);
 	call_ignore();
 	struct library *library = library_describe(name, handle);
@@ -38,7 +41,8 @@ static struct library *try_library(const char *name, enum side side)
 void task_library(const struct task *task, struct answer *answer)
 {
 	call_stage(task->side == SIDE_EGL ? STAGE_EGL_LOAD : STAGE_CL_LOAD);
-	answer->library = try_library(task->path, task->side);
+	answer->library =
+		try_library(task->path, task->side, task->binds_now ? RTLD_NOW : RTLD_LAZY);
 	if (*answer->library->error && !task->shallow) {
 		call_fail("dlopen", "%s", answer->library->error);
 	}
@@ -72,12 +76,15 @@ struct library_list library_failed_requests(void)
 	FOR_EACH (line, text_split(texts_join(call_trace(), "\n"), "\n")) {
 		const struct library *request = parse_request(line);
 		if (!request || texts_has(asked, request->name) ||
-		    text_is(request->wanted_by, program_invocation_name)) {
+		    text_has_word(OWN_REQUESTS, request->name)) {
 			continue;
 		}
 		PUSH(asked, request->name);
-		struct library *library = try_library(request->name, SIDE_EGL);
-		library->wanted_by = request->wanted_by;
+		struct library *library = try_library(request->name, SIDE_EGL, RTLD_LAZY);
+		/* Behind a wrapper around dlopen, every request seems to be the program's. */
+		library->wanted_by = text_is(request->wanted_by, program_invocation_name)
+					     ? "The driver"
+					     : request->wanted_by;
 		if (*library->error) {
 			PUSH(refused, library);
 		} else {

@@ -47,6 +47,7 @@ extern const char *const task_kind_names[];
 	F(TEXT, _, pci, "") \
 	F(FLAG, _, shallow, "Stop at the first answer: where a display lands, whether a context is made.") \
 	F(FLAG, _, thorough, "Also check what no verdict needs.") \
+	F(FLAG, _, binds_now, "Open the library as the Khronos loader does, with RTLD_NOW.") \
 	F(FLAG, _, uncached, "Build a kernel that no cache can hold.") \
 	F(FLAG, _, timed, "Measure frame times.") \
 	F(FLAG, _, traced, "The worker runs under LD_DEBUG: report the libraries that did not load.")

@@ -4,18 +4,24 @@
 #include "host/host.h"
 #include "run/plan.h"
 
-/* Looks for other files with the name that the library's error blames. */
-static void find_copies(const struct exam *exam, struct library *library, const char *manifest)
+static void add_hints(struct texts *hints, const char *path)
+{
+	if (*path == '/') {
+		const char *directory = path_directory(path);
+		texts_add(hints, directory);
+		texts_add(hints, path_directory(directory));
+		texts_add(hints, text_format("%s/lib", path_directory(directory)));
+	}
+}
+
+/* Looks for other files with the name that the library's error blames, also near the drivers. */
+static void find_copies(const struct exam *exam, const struct stack *stack, struct library *library)
 {
 	struct texts hints = {0};
-	const char *const neighbours[] = {library->name, library->wanted_by, manifest};
-	for (size_t i = 0; i < COUNT(neighbours); i++) {
-		if (*neighbours[i] == '/') {
-			const char *directory = path_directory(neighbours[i]);
-			texts_add(&hints, directory);
-			texts_add(&hints, path_directory(directory));
-			texts_add(&hints, text_format("%s/lib", path_directory(directory)));
-		}
+	add_hints(&hints, library->name);
+	FOR_EACH (driver, stack->drivers) {
+		add_hints(&hints, text_or(driver->library->path, driver->library->name));
+		add_hints(&hints, driver->manifest);
 	}
 	if (*library->name) {
 		library->copies = libraries_find(exam->host, library_blamed(library), hints);
@@ -26,10 +32,14 @@ static void on_traced(struct errand *errand)
 {
 	struct stack *stack = errand->target;
 	FOR_EACH (library, errand->job.answer->companions) {
-		/* What the loader itself asks for is known already, as the registered drivers. */
-		if (!text_starts(path_base(library->wanted_by), "libEGL.so") &&
-		    !text_starts(path_base(library->wanted_by), "libOpenCL.so")) {
-			find_copies(errand->survey->exam, library, "");
+		bool is_driver = false;
+		FOR_EACH (driver, stack->drivers) {
+			is_driver = is_driver || text_is(driver->library->name, library->name);
+		}
+		/* What the loader itself asks for is known already. */
+		if (!is_driver &&
+		    !text_matches(path_base(library->wanted_by), "libEGL.so* libOpenCL.so*")) {
+			find_copies(errand->survey->exam, stack, library);
 			PUSH(stack->companions, library);
 		}
 	}
@@ -112,7 +122,7 @@ static void find_clashing_library(const struct survey *survey)
 			library->name = platform->library;
 			library->wanted_by = text_format("%s, loaded after GL,", platform->library);
 			library->error = failure->message;
-			find_copies(survey->exam, library, "");
+			find_copies(survey->exam, survey->exam->opencl, library);
 			PUSH(survey->exam->opencl->companions, library);
 			return;
 		}
@@ -132,10 +142,12 @@ void survey_deepen(struct survey *survey)
 		if (!fails && !machine_is_sick(machine, side)) {
 			continue;
 		}
-		find_copies(exam, stack->loader, "");
+		if (*stack->loader->error) {
+			find_copies(exam, stack, stack->loader);
+		}
 		FOR_EACH (driver, stack->drivers) {
 			if (fails || driver->flaw || *driver->library->error) {
-				find_copies(exam, driver->library, driver->manifest);
+				find_copies(exam, stack, driver->library);
 			}
 		}
 		stack->strays = libraries_find_strays(exam->host, stack, side);

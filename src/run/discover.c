@@ -152,6 +152,7 @@ static struct errand *open_library(struct survey *survey, const struct scope *sc
 {
 	struct task task = plan_task(TASK_LIBRARY, scope->side, (*library)->name);
 	task.path = (*library)->name;
+	task.binds_now = exam_stack(survey->exam, scope->side)->loader_kind == LOADER_KHRONOS;
 	return plan_submit(survey, GROUP_OTHER, scope->lane, task, on_library, (void *)library);
 }
 

@@ -58,11 +58,13 @@ static struct run *finish(struct bench *bench, struct run *best)
 	return best;
 }
 
+/* Software that works does not end the search, since a later remedy may bring a GPU to light. */
 static bool cures(const struct run *run)
 {
 	enum side side = run->trial->remedies.at[0]->side;
-	return side == SIDE_SHARING ? run->trial->capabilities.of[CAP_INTEROP] == STATUS_PASS
-				    : machine_side_works(run->machine, side);
+	return side == SIDE_SHARING
+		       ? run->trial->capabilities.of[CAP_INTEROP] == STATUS_PASS
+		       : run->machine->counted.len && machine_side_works(run->machine, side);
 }
 
 /* Two faults can hide each other, so that only removing both shows anything. */

@@ -2,7 +2,7 @@
  * The floor of the benchmark: only the driver calls that each answer needs, in one process, with
  * no isolation, diagnosis or report.
  *
- * Usage: floor render | interop | info | all
+ * Usage: floor render | interop | info | all | start-opencl
  */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define EGL_EGLEXT_PROTOTYPES
@@ -151,6 +151,10 @@ int main(int argc, char **argv)
 {
 	const char *job = argc > 1 ? argv[1] : "all";
 	bool all = strcmp(job, "all") == 0;
+	if (strcmp(job, "start-opencl") == 0) {
+		list_devices();
+		_exit(0);
+	}
 	open_display();
 	if (strcmp(job, "info") == 0) {
 		read_properties();

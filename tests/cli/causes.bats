@@ -389,3 +389,21 @@ old_libstdcxx() {
 	first library-too-old "loaded after GL"
 	expect '.findings[0].fix | .verified and (.env.LD_PRELOAD | endswith("vendor/lib/libruntime.so.6"))'
 }
+
+@test "a driver whose soname link was never made" {
+	fake egl "$T/lib/libEGL_acme.so.535.1" "gpu uuid=1"
+	manifest libEGL_acme.so.0 >"$T/acme.json"
+	use_egl "$T/acme.json"
+	export LD_LIBRARY_PATH=$T/lib
+	doctor --require gpu
+	first library-missing libEGL_acme.so.535.1
+	verified
+}
+
+@test "a vendor directory that this user may not list" {
+	mkdir -m 000 "$T/closed"
+	add_mount --cap-drop ALL --bind "$T/closed" /usr/share/glvnd/egl_vendor.d
+	doctor --require render
+	first manifest-invalid "may not list"
+	verified
+}

@@ -21,6 +21,7 @@ setup_file() {
 @test "a report has an error exactly when it fails, and each failure has a finding that blocks it" {
 	run jq -r 'select(.ok == any(.findings[]; .severity == "error")
 		or ([.capabilities | to_entries[] | select(.value == "fail") | .key] - [.findings[].blocks[]] != [])) | input_filename' "$REPORTS"/*.json
+	echo "$output"
 	[ "$status $output" = "0 " ]
 }
 
@@ -28,5 +29,6 @@ setup_file() {
 	needs_sandbox
 	needs_plain_build "skip some scenarios"
 	run comm -23 <("$EGLDOCTOR" explain | cut -d ' ' -f 1 | sort) <(jq -r '.findings[].id' "$REPORTS"/*.json | sort -u)
+	echo "$output"
 	[ -z "$output" ]
 }
