@@ -70,7 +70,7 @@ check_prefix() {
 	tar -xf "$CLONE"/build/egldoctor-*.tar.gz --strip-components 1 -C "$T/lib"
 	check_prefix "$T/lib"
 	run "$SYSROOT"/lib64/ld-2.28.so --library-path "$SYSROOT/lib64" "$T/lib/bin/egldoctor" show "$FIXTURES/schema-1.json" --format line
-	says egl-context-refused
+	says driver-unregistered
 }
 
 @test "completion offers commands, capabilities and findings" {
