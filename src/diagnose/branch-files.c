@@ -242,18 +242,18 @@ bool branch_drivers(struct walk *walk)
 	if (found || walk_display(walk) || walk_processor(walk) || known_one_loads) {
 		return found;
 	}
+	struct texts dropped = {0};
 	FOR_EACH (driver, stack_of(walk)->drivers) {
 		if (walk_may_use(walk, driver->library->name) &&
 		    explain_dropped_driver(walk, driver)) {
-			found = true;
-			ask(walk, "registered drivers load?", false,
-			    text_or(driver->manifest, driver->library->name));
+			PUSH(dropped, path_base(text_or(driver->manifest, driver->library->name)));
 		}
 	}
-	if (!found && loaded.len) {
-		ask(walk, "registered drivers load?", true, texts_join(loaded, ", "));
+	if (dropped.len || loaded.len) {
+		ask(walk, "registered drivers load?", !dropped.len,
+		    texts_join(dropped.len ? dropped : loaded, ", "));
 	}
-	return found;
+	return dropped.len;
 }
 
 bool branch_companions(struct walk *walk)

@@ -46,7 +46,7 @@ static struct wording word(const struct remedy *remedy, const struct exam *exam)
 	case REMEDY_EXCLUDE_DRIVER:
 		return (struct wording){FINDING_DRIVERS_CLASH,
 					text_format("%s works only without %s.", api, subject),
-					text_format("Leave %s out.", subject)};
+					"Register only the other drivers, for yourself."};
 	case REMEDY_UNSET_VARIABLE:
 		if (lifts_override(remedy, exam)) {
 			return (struct wording){
@@ -186,12 +186,18 @@ static void give_fix(const struct round *round, struct cause *cause, const struc
 }
 
 /* Whether a cured finding says more than the change that cured it does. */
-static bool stays_the_cause(const struct cause *cause, const struct remedy *remedy,
-			    const struct exam *exam)
+static bool stays_the_cause(const struct round *round, const struct cause *cause,
+			    const struct remedy *remedy)
 {
+	/* A fault that is still there was the cause only if the change brought in another driver.
+	 */
+	if (causes_find(round->after->causes, cause->kind, cause->finding->subject) &&
+	    remedy->kind != REMEDY_REGISTER && remedy->kind != REMEDY_SEARCH_SYSTEM) {
+		return false;
+	}
 	bool is_of_a_device =
 		cause->kind >= FINDING_EGL_DISPLAY_FAILED && cause->kind <= FINDING_WRONG_RESULTS;
-	if (is_of_a_device && lifts_override(remedy, exam)) {
+	if (is_of_a_device && lifts_override(remedy, round->before->exam)) {
 		return true;
 	}
 	/* Without its trial, "unregistered" was only what the files suggested. */
@@ -207,7 +213,7 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 		cause_new(wording.kind, remedy->side, remedy->subject, wording.summary);
 	bool explained = false;
 	FOR_EACH (cause, cured) {
-		if (stays_the_cause(cause, remedy, round->before->exam)) {
+		if (stays_the_cause(round, cause, remedy)) {
 			if (cause->kind != wording.kind && remedy->kind != REMEDY_EXCLUDE_DRIVER) {
 				cause->finding->summary =
 					text_append(cause->finding->summary, " ", wording.summary);
@@ -230,7 +236,7 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 	shown->finding->blocks |=
 		cured.len ? 0
 			  : round->before->failed & (remedy->side == SIDE_CL ? CAPS_CL : CAPS_EGL);
-	add_evidence(shown->finding, "with this one change, a fresh process %s",
+	add_evidence(shown->finding, "with this change, a fresh process %s",
 		     round->before->failed & ~round->after->failed
 			     ? text_format("passes %s",
 					   caps_join(round->before->failed & ~round->after->failed,

@@ -407,3 +407,15 @@ old_libstdcxx() {
 	first manifest-invalid "may not list"
 	verified
 }
+
+@test "a dropped driver that has nothing to do with it is not blamed" {
+	use_pocl
+	echo libgone.so.1 >"$T/icd/gone.icd"
+	add_mount --ro-bind "$T/icd" /etc/OpenCL/vendors
+	unset OCL_ICD_VENDORS
+	export POCL_DEVICES=nonsense
+	doctor --require compute
+	first bad-variable POCL_DEVICES
+	errors 1
+	has library-missing warning
+}
