@@ -211,7 +211,8 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 	struct wording wording = word(remedy, round->before->exam);
 	struct cause *shown =
 		cause_new(wording.kind, remedy->side, remedy->subject, wording.summary);
-	bool explained = false;
+	struct cause *explained = NULL;
+	unsigned symptoms_block = 0;
 	FOR_EACH (cause, cured) {
 		if (stays_the_cause(round, cause, remedy)) {
 			if (cause->kind != wording.kind && remedy->kind != REMEDY_EXCLUDE_DRIVER) {
@@ -220,7 +221,9 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 			}
 			give_fix(round, cause, remedy, wording.fix);
 			PUSH(story->causes, cause);
-			explained = true;
+			explained = explained ? explained : cause;
+		} else {
+			symptoms_block |= cause->finding->blocks;
 		}
 	}
 	FOR_EACH (cause, cured) {
@@ -231,6 +234,7 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 		}
 	}
 	if (explained) {
+		explained->finding->blocks |= symptoms_block;
 		return;
 	}
 	shown->finding->blocks |=

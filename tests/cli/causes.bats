@@ -419,3 +419,12 @@ old_libstdcxx() {
 	errors 1
 	has library-missing warning
 }
+
+@test "one variable that breaks both sides is one finding that blocks both" {
+	fake_egl "gpu uuid=1" "on eglInitialize do=error if=MESA_DEBUG"
+	fake_cl "gpu uuid=1" "on clBuildProgram do=crash if=MESA_DEBUG"
+	MESA_DEBUG=1 doctor --require gpu,compute
+	first driver-crash MESA_DEBUG
+	errors 1
+	expect '.findings[0] | .blocks == ["render", "gpu", "compute"] and .fix.verified'
+}
