@@ -81,15 +81,19 @@ static bool explain_stray(struct walk *walk, const struct stack *stack)
 	return false;
 }
 
+static enum side other_side(const struct walk *walk)
+{
+	return walk->side == SIDE_CL ? SIDE_EGL : SIDE_CL;
+}
+
 /* The GPU that has what this one lacks, where that makes a mismatch and not just a dead GPU. */
 static const struct row *counterpart(const struct walk *walk)
 {
 	const struct machine *machine = walk->inquiry->machine;
 	FOR_EACH (other, machine->counted) {
 		int vendor_id = other->gpu->vendor_id;
-		bool has_it = walk->side == SIDE_CL ? other->processors.len : other->displays.len;
-		bool lacks_ours =
-			walk->side == SIDE_CL ? !other->displays.len : !other->processors.len;
+		bool has_it = row_has_device(other, walk->side);
+		bool lacks_ours = !row_has_device(other, other_side(walk));
 		if (has_it &&
 		    (lacks_ours || !vendor_id || vendor_id != walk->row->gpu->vendor_id)) {
 			return other;
@@ -102,7 +106,7 @@ static bool explain_mismatch(struct walk *walk)
 {
 	const struct machine *machine = walk->inquiry->machine;
 	const struct row *row = walk->row;
-	if (!row || !(walk->side == SIDE_CL ? row->displays.len : row->processors.len) ||
+	if (!row || !row_has_device(row, other_side(walk)) ||
 	    !(request_wanted(machine->request) & CAPS_SHARING)) {
 		return false;
 	}
@@ -144,8 +148,7 @@ static bool explain_failed_listing(struct walk *walk, const struct stack *stack)
 	FOR_EACH (platform, walk->side == SIDE_CL ? walk->inquiry->exam->cl_platforms
 						  : (struct platform_list){0}) {
 		if (step_is_fatal(platform->failure) && walk_may_use(walk, platform->library)) {
-			conclude_death(walk, text_or(platform->library, platform->name),
-				       platform->failure);
+			conclude_death(walk, platform_driver(platform), platform->failure);
 			return true;
 		}
 	}

@@ -226,9 +226,7 @@ struct finding *conclude_clash(struct walk *walk, const struct platform *platfor
 static struct finding *explain_failure(struct walk *walk, const struct sharing *sharing)
 {
 	const struct step *failure = sharing->failure;
-	const char *library = sharing->platform
-				      ? text_or(sharing->platform->library, sharing->platform->name)
-				      : "";
+	const char *library = platform_driver(sharing->platform);
 	if (failure->stage < STAGE_CL_GL_MATCH) {
 		ask(walk, "they load in one process?", false, step_describe(failure));
 		return conclude_clash(walk, sharing->platform, failure);
@@ -306,8 +304,7 @@ void branch_sharing(struct walk *walk)
 	sharing.platform = exam_platform(machine->exam, plain->platform);
 	sharing.listed = text_has_word(sharing.processor->extensions, "cl_khr_gl_sharing");
 	FOR_EACH (attempt, machine->exam->attempts) {
-		if (attempt->egl == plain->egl && attempt->platform == plain->platform &&
-		    attempt->device == plain->device) {
+		if (attempts_share_pair(attempt, plain)) {
 			PUSH(sharing.others, attempt);
 		}
 	}

@@ -97,8 +97,7 @@ void branch_processor(struct walk *walk, const struct processor *processor)
 		ask(walk, "its results are right?", false, described);
 	}
 	if (step_is_fatal(failure)) {
-		conclude_death(walk, platform ? text_or(platform->library, platform->name) : "",
-			       failure);
+		conclude_death(walk, platform_driver(platform), failure);
 	} else if (text_is(failure->call, "compare")) {
 		conclude_step(walk, FINDING_WRONG_RESULTS, failure);
 	} else if (branch_companions(walk) ||

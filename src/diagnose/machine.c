@@ -316,6 +316,11 @@ bool machine_includes(const struct machine *machine, const struct row *row)
 	       !(row->processors.len && selected->processors.len);
 }
 
+bool row_has_device(const struct row *row, enum side side)
+{
+	return side == SIDE_EGL ? row->displays.len : row->processors.len;
+}
+
 const char *row_label(const struct row *row)
 {
 	const struct gpu *gpu = row->gpu;

@@ -57,6 +57,8 @@ struct row *machine_display_row(const struct machine *machine, const struct disp
 struct row *machine_processor_row(const struct machine *machine, const struct processor *processor);
 /* Whether --device leaves the row in the probe. */
 bool machine_includes(const struct machine *machine, const struct row *row);
+/* Whether the row has an EGL device, or for SIDE_CL an OpenCL device. */
+bool row_has_device(const struct row *row, enum side side);
 /* "NVIDIA H100 (0000:00:06.0)". */
 const char *row_label(const struct row *row);
 /* The node without which the GPU cannot be used at all, or NULL. */

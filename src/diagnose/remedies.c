@@ -221,7 +221,7 @@ static bool is_useful(const struct search *search, const char *library)
 	bool useful = !machine->counted.len &&
 		      (!has_devices(search) || machine_side_works(machine, search->side));
 	FOR_EACH (row, machine->counted) {
-		bool is_served = search->side == SIDE_EGL ? row->displays.len : row->processors.len;
+		bool is_served = row_has_device(row, search->side);
 		/* Mesa lists GPUs that it cannot drive, so an entry does not rule out the vendor's
 		 * own driver. */
 		useful = useful ||

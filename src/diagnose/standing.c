@@ -142,15 +142,10 @@ static void excuse_forbidden_entries(struct machine *machine)
 	}
 }
 
-static bool has_side(const struct row *row, enum side side)
-{
-	return side == SIDE_EGL ? row->displays.len : row->processors.len;
-}
-
 static void find_stand_in(const struct machine *machine, struct row *row, enum side side)
 {
 	FOR_EACH (other, machine->rows) {
-		bool free = has_side(other, side) && other->standing == STANDING_GIVEN &&
+		bool free = row_has_device(other, side) && other->standing == STANDING_GIVEN &&
 			    row_relation(row, other) == RELATION_UNKNOWN;
 		FOR_EACH (rival, free ? machine->rows : (struct row_list){0}) {
 			free = free && (rival == other || rival->answers[side] != other ||
@@ -201,7 +196,7 @@ void machine_judge_standing(struct machine *machine)
 	}
 	FOR_EACH (row, machine->counted) {
 		for (enum side side = SIDE_EGL; side <= SIDE_CL; side++) {
-			if (!has_side(row, side)) {
+			if (!row_has_device(row, side)) {
 				find_stand_in(machine, row, side);
 			}
 		}

@@ -218,8 +218,7 @@ static void check_spare_drivers(struct inquiry *inquiry)
 	FOR_EACH (platform, inquiry->exam->cl_platforms) {
 		if (step_is_fatal(platform->failure)) {
 			conclude_death(&(struct walk){.inquiry = inquiry, .side = SIDE_CL},
-				       text_or(platform->library, platform->name),
-				       platform->failure);
+				       platform_driver(platform), platform->failure);
 		}
 	}
 }

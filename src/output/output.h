@@ -59,7 +59,6 @@ json_t *info_document(const struct report *report);
 const char *info_value_text(const json_t *value);
 /* Drivers that failed while devices were listed, and so may have rows missing. */
 struct texts listing_problems(const struct report *report);
-json_t *json_texts(struct texts texts);
 
 void write_schema(const struct sink *sink);
 /* Returns whether the two differ. */

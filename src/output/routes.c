@@ -3,11 +3,6 @@
 
 #define BAR_WIDTH 30
 
-static bool same_pair(const struct attempt *a, const struct attempt *b)
-{
-	return a->egl == b->egl && a->platform == b->platform && a->device == b->device;
-}
-
 /* The first attempt on each pair of devices. */
 static struct attempt_list pairs_of(const struct exam *exam)
 {
@@ -17,7 +12,7 @@ static struct attempt_list pairs_of(const struct exam *exam)
 		    !attempt->timings.len) {
 			bool known = false;
 			FOR_EACH (pair, pairs) {
-				known = known || same_pair(pair, attempt);
+				known = known || attempts_share_pair(pair, attempt);
 			}
 			if (!known) {
 				PUSH(pairs, attempt);
@@ -33,7 +28,7 @@ static struct attempt_list attempts_of(const struct exam *exam, struct attempt *
 {
 	struct attempt_list attempts = {0};
 	FOR_EACH (attempt, exam->attempts) {
-		if (same_pair(attempt, pair) && attempt->route == route &&
+		if (attempts_share_pair(attempt, pair) && attempt->route == route &&
 		    (route != ROUTE_GL_SHARING || attempt->timings.len)) {
 			PUSH(attempts, attempt);
 		}
@@ -90,8 +85,9 @@ static void write_timings(const struct sink *sink, const struct exam *exam, stru
 	double longest = 0;
 	FOR_EACH (other, exam->attempts) {
 		FOR_EACH (timing, other->timings) {
-			longest = same_pair(other, pair) && timing->ms > longest ? timing->ms
-										 : longest;
+			longest = attempts_share_pair(other, pair) && timing->ms > longest
+					  ? timing->ms
+					  : longest;
 		}
 	}
 	for (size_t i = 0; i < attempt->timings.len && longest > 0; i++) {

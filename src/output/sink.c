@@ -85,12 +85,3 @@ void sink_json(const struct sink *sink, json_t *json)
 	fputc('\n', sink->file);
 	json_decref(json);
 }
-
-json_t *json_texts(struct texts texts)
-{
-	json_t *array = json_array();
-	FOR_EACH (text, texts) {
-		json_array_append_new(array, json_text(text));
-	}
-	return array;
-}

@@ -13,9 +13,5 @@ json_t *info_failure(const struct step *step)
 
 json_t *info_words(const char *list, const char *separators)
 {
-	json_t *words = json_array();
-	FOR_EACH (word, text_split(list, separators)) {
-		json_array_append_new(words, json_text(word));
-	}
-	return words;
+	return json_texts(text_split(list, separators));
 }

@@ -127,6 +127,16 @@ bool processor_is_software(const struct processor *processor)
 	return !processor->gpu || name_is_software(processor->name);
 }
 
+bool attempts_share_pair(const struct attempt *a, const struct attempt *b)
+{
+	return a->egl == b->egl && a->platform == b->platform && a->device == b->device;
+}
+
+const char *platform_driver(const struct platform *platform)
+{
+	return platform ? text_or(platform->library, platform->name) : "";
+}
+
 bool attempt_is_control(const struct attempt *attempt)
 {
 	return attempt->variant == VARIANT_NO_DISPLAY ||

@@ -174,6 +174,10 @@ bool name_is_software(const char *name);
 bool display_is_software(const struct display *display);
 bool processor_is_software(const struct processor *processor);
 bool attempt_is_control(const struct attempt *attempt);
+/* Whether two attempts join the same EGL device and the same OpenCL device. */
+bool attempts_share_pair(const struct attempt *a, const struct attempt *b);
+/* What to call the platform's driver: its library, or else its name; "" for NULL. */
+const char *platform_driver(const struct platform *platform);
 
 /* "egl:0", "default display". */
 const char *display_label(const struct display *display);

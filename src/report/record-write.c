@@ -9,6 +9,15 @@ json_t *json_text(const char *text)
 	return json_string_nocheck(escape_invalid(text));
 }
 
+json_t *json_texts(struct texts texts)
+{
+	json_t *array = json_array();
+	FOR_EACH (text, texts) {
+		json_array_append_new(array, json_text(text));
+	}
+	return array;
+}
+
 static json_t *encode(const char *text, enum encoding encoding)
 {
 	if (encoding == ENCODING_TEXT) {

@@ -104,6 +104,7 @@ void *record_from_json(const struct record_type *type, const json_t *object, enu
 		       const char **error);
 /* A JSON string from any bytes. */
 json_t *json_text(const char *text);
+json_t *json_texts(struct texts texts);
 
 /* Replaces each free text in the record, and in those below it, by what `map` returns. */
 void record_map_texts(const struct record_type *type, void *record,
