@@ -9,7 +9,7 @@
 #include "diagnose/machine.h"
 #include "report/redact.h"
 #include "util/escape.h"
-#include "util/file.h"
+#include "util/output-file.h"
 
 static char *buffer;
 static size_t buffer_size;
@@ -43,7 +43,7 @@ struct sink deliver_open(const struct options *options)
 void deliver_close(const struct sink *sink, const struct options *options)
 {
 	if (*options->output &&
-	    (fclose(sink->file) != 0 || !file_replace(options->output, buffer, buffer_size))) {
+	    (fclose(sink->file) != 0 || !output_file_write(options->output, buffer, buffer_size))) {
 		fatal("cannot write %s: %s", options->output, strerror(errno));
 	}
 }

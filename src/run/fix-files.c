@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "util/file.h"
+#include "util/output-file.h"
 
 static const char *staging;
 
@@ -27,9 +28,9 @@ static bool write_files(const struct change *change)
 {
 	FOR_EACH (file, change->files) {
 		mkdir(path_directory(file->path), 0700);
-		bool ok = *file->link
-				  ? symlink(file->link, file->path) == 0 || errno == EEXIST
-				  : file_replace(file->path, file->content, strlen(file->content));
+		bool ok = *file->link ? symlink(file->link, file->path) == 0 || errno == EEXIST
+				      : output_file_write(file->path, file->content,
+							  strlen(file->content));
 		if (!ok) {
 			return false;
 		}

@@ -80,6 +80,21 @@ const char *file_real_path(const char *path)
 	return text_copy(realpath(path, resolved));
 }
 
+const char *file_link_target(const char *path)
+{
+	char target[PATH_MAX];
+	ssize_t length = readlink(path, target, sizeof(target));
+	return length > 0 ? text_cut(target, (size_t)length) : "";
+}
+
+const char *file_nearest_existing(const char *path)
+{
+	while (!file_exists(path) && !text_is(path, path_directory(path))) {
+		path = path_directory(path);
+	}
+	return path;
+}
+
 static int compare_paths(const void *a, const void *b)
 {
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -117,44 +132,4 @@ struct texts file_glob(const char *pattern)
 		globfree(&found);
 	}
 	return paths;
-}
-
-static bool write_and_close(int fd, const char *bytes, size_t size)
-{
-	ssize_t written = 0;
-	for (; size && (written = write(fd, bytes, size)) > 0; size -= (size_t)written) {
-		bytes += written;
-	}
-	int error = errno;
-	if (close(fd) != 0) {
-		return false;
-	}
-	errno = error;
-	return size == 0;
-}
-
-bool file_replace(const char *path, const char *bytes, size_t size)
-{
-	mode_t mask = umask(0);
-	umask(mask);
-	struct stat old = {.st_mode = S_IFREG | (0666 & ~mask)};
-	if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) {
-		/* A device or a pipe is written to, never replaced. */
-		int fd = open(path, O_WRONLY | O_CLOEXEC);
-		return fd >= 0 && write_and_close(fd, bytes, size);
-	}
-	path = text_or(file_real_path(path), path);
-	char *temporary = text_format("%s/.egldoctor-XXXXXX", path_directory(path));
-	int fd = mkostemp(temporary, O_CLOEXEC);
-	if (fd < 0) {
-		return false;
-	}
-	fchmod(fd, old.st_mode & 0777);
-	if (write_and_close(fd, bytes, size) && rename(temporary, path) == 0) {
-		return true;
-	}
-	int error = errno;
-	unlink(temporary);
-	errno = error;
-	return false;
 }

@@ -23,5 +23,7 @@ const char *file_real_path(const char *path);
 /* The sorted paths in a directory whose names match one of the space-separated patterns. */
 struct texts file_list(const char *directory, const char *patterns);
 struct texts file_glob(const char *pattern);
-/* Replaces the file in one step, so that a reader sees the old or the new. Sets errno. */
-bool file_replace(const char *path, const char *bytes, size_t size);
+/* What a symbolic link points to, or "" for any other file. */
+const char *file_link_target(const char *path);
+/* The path itself, or the nearest directory above it that exists. */
+const char *file_nearest_existing(const char *path);

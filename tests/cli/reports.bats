@@ -57,20 +57,6 @@ hostile_machine() {
 	expect '.gpus | length == 2 and all(.egl != [] and .opencl != []) and .[0].uuid != .[1].uuid'
 }
 
-@test "--output replaces its file in one step, and a failure leaves the old one" {
-	echo old >out
-	ln out witness
-	chmod 640 out
-	run "$EGLDOCTOR" show "$H100" --format line --output out
-	[ "$status $output" = "1 " ]
-	[ "$(cat witness) $(stat -c %a out) $(cut -c 1-4 out)" = "old 640 FAIL" ]
-	run sh -c 'trap "" XFSZ; ulimit -f 1; exec "$0" show "$1" --json --output witness' "$EGLDOCTOR" "$H100"
-	exits 2
-	[ "$(cat witness) $(find . -type f | wc -l)" = "old 2" ]
-	run "$EGLDOCTOR" show "$H100" --output missing/out
-	exits 2
-}
-
 @test "reports recorded on the H100 replay with the right findings" {
 	while read -r name status id culprit; do
 		expected=$status

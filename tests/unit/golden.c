@@ -14,6 +14,7 @@
 #include "report/load.h"
 #include "util/escape.h"
 #include "util/file.h"
+#include "util/output-file.h"
 
 #define FIXTURES "tests/fixtures/"
 
@@ -32,11 +33,11 @@ static void describe(struct texts *lines, const char *path)
 	PUSH(*lines, text_format("%s: %s; failed: %s", path + strlen(FIXTURES),
 				 report->ok ? "PASS" : "FAIL", text_or(failed, "-")));
 	FOR_EACH (finding, report->findings) {
-		PUSH(*lines, text_format("\t%s %s blocks=%s %s: %s",
-					 severity_names[finding->severity], finding->id,
-					 text_or(caps_join(finding->blocks, ","), "-"),
-					 finding->fix->verified ? "verified" : "advice",
-					 escape_ascii(finding->subject)));
+		PUSH(*lines,
+		     text_format("\t%s %s blocks=%s %s: %s", severity_names[finding->severity],
+				 finding->id, text_or(caps_join(finding->blocks, ","), "-"),
+				 finding->fix->verified ? "verified" : "advice",
+				 escape_ascii(finding->subject)));
 	}
 }
 
@@ -48,7 +49,7 @@ static void recorded_reports_keep_their_findings(void **state)
 		describe(&lines, path);
 	}
 	const char *actual = text_format("%s\n", texts_join(lines, "\n"));
-	assert_true(file_replace("build/golden", actual, strlen(actual)));
+	assert_true(output_file_write("build/golden", actual, strlen(actual)));
 	if (!text_is(actual, file_read(FIXTURES "golden", 1 << 20).bytes)) {
 		fail_msg("see: diff " FIXTURES "golden build/golden");
 	}

@@ -1,0 +1,11 @@
+/* Writes a result wherever a shell's > could, and harms nothing that is already there. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/*
+ * An open stream, such as /dev/stdout, is appended to. A plain file is replaced in one step, with
+ * its owner and mode, or written in place where it cannot be replaced so. Sets errno on failure.
+ */
+bool output_file_write(const char *path, const char *bytes, size_t size);
