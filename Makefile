@@ -23,7 +23,7 @@ $(BUILD)/egldoctor: $(OBJECTS)
 
 $(BUILD)/%.o: %.c Makefile | $(DEPS)/fetched
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -c -o $@ $<
+	$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/recipes.o: scripts/embed-recipes $(wildcard src/recipes/*) | $(DEPS)/fetched
 	@mkdir -p $(@D)

@@ -42,24 +42,24 @@ static const char *type_of(const struct field *field)
 		return plain[field->kind];
 	}
 	return text_format("%s%s%s", field->kind == FIELD_LIST ? "array of " : "",
-			   field->type->name, field->kind == FIELD_MAYBE ? ", optional" : "");
+			   field->type()->name, field->kind == FIELD_MAYBE ? ", optional" : "");
 }
 
 static void print_fields(const struct record_type *type, struct records *queue)
 {
 	for (EACH_FIELD(field, type)) {
 		if (field->kind == FIELD_INLINE) {
-			print_fields(field->type, queue);
+			print_fields(field->type(), queue);
 			continue;
 		}
-		printf("\n*%s* (%s)\n\t%s\n", markup(field->name), markup(type_of(field)),
+		printf("\n*%s* (%s)\n\t%s\n", markup(field_key(field)), markup(type_of(field)),
 		       markup(field->description));
 		bool queued = !field->type;
 		FOR_EACH (other, *queue) {
-			queued = queued || other == field->type;
+			queued = queued || other == field->type();
 		}
 		if (!queued) {
-			PUSH(*queue, (void *)field->type);
+			PUSH(*queue, (void *)field->type());
 		}
 	}
 }
@@ -71,7 +71,7 @@ int main(int argc, char **argv)
 		print_findings();
 		return 0;
 	}
-	PUSH(queue, (void *)&report_type);
+	PUSH(queue, (void *)report_type());
 	for (size_t i = 0; i < queue.len; i++) {
 		const struct record_type *type = queue.at[i];
 		printf("\n## %s\n", type->name);

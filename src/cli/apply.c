@@ -16,8 +16,8 @@
 
 static void add_egl_index(struct change *change, const struct machine *machine)
 {
-	const struct row *row = machine->selected ? machine->selected->answers[SIDE_EGL] : NULL;
-	const struct display *display = row ? row_renders(row, row->counted) : NULL;
+	const struct row *row = machine->selected ? machine->selected->answers[API_EGL] : NULL;
+	const struct device *display = row ? row_renders(row, row->counted) : NULL;
 	display = !display && row && row->displays.len ? row->displays.at[0] : display;
 	if (!display || display->index < 0) {
 		return;
@@ -36,7 +36,7 @@ static const struct change *find_change(const struct options *options)
 	request->required = by_default ? CAP(CAP_RENDER) | CAP(CAP_GPU) : request->required;
 	struct report *report = examine_check(request, true);
 	deliver_refuse_unmatched(report, options);
-	const struct machine *machine = machine_join(history_last_exam(report->history), request);
+	const struct machine *machine = machine_join(history_last_result(report->history), request);
 	unsigned passing = verdicts_with(machine_verdicts(machine), STATUS_PASS);
 	bool has_gpu = machine->counted.len || machine_misses_gpu(machine);
 	if (by_default) {
@@ -60,7 +60,7 @@ static const struct change *find_change(const struct options *options)
 	}
 	struct change *change = report_verified_change(report);
 	add_egl_index(change, machine);
-	fix_files_install(change, machine->exam->host);
+	fix_files_install(change, machine->result->host);
 	return change;
 }
 

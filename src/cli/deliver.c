@@ -61,7 +61,7 @@ void deliver(struct report *report, const struct options *options, writer *write
 void deliver_refuse_unmatched(const struct report *report, const struct options *options)
 {
 	const struct machine *machine =
-		machine_join(history_last_exam(report->history), report->request);
+		machine_join(history_last_result(report->history), report->request);
 	if (*report->request->device && !machine->selected) {
 		struct sink sink = deliver_to(stderr, options);
 		sink_prose(

@@ -99,7 +99,7 @@ static void take(struct options *options, enum option_bit bit, const char *name,
 		break;
 	case OPTION_API:
 		expect(text_is(value, "gl") || text_is(value, "gles"), name, value, "gl or gles");
-		request->api = text_is(value, "gl") ? API_GL : API_GLES;
+		request->flavor = text_is(value, "gl") ? FLAVOR_GL : FLAVOR_GLES;
 		break;
 	case OPTION_GL_VERSION:
 		expect(text_matches(value, "[1-9].[0-9]"), name, value, "a version such as 3.3");

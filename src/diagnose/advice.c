@@ -87,15 +87,15 @@ void advise_install(struct fix *fix, const struct host *host, enum package packa
 	PUSH(fix->commands, as_root(host, text_format("%s %s", distribution->install, names)));
 }
 
-static void advise_nvidia(struct fix *fix, const struct host *host, enum side side)
+static void advise_nvidia(struct fix *fix, const struct host *host, enum api_id api)
 {
-	const char *capability = side == SIDE_EGL ? "graphics" : "compute";
+	const char *capability = api == API_EGL ? "graphics" : "compute";
 	const char *asked = variables_text(host->variables, "NVIDIA_DRIVER_CAPABILITIES");
 	const char *version = text_or(host->nvidia_version, "VERSION");
 	fix->commands = (struct texts){0};
 	if (host_is(host, "wsl2")) {
 		fix->text =
-			side == SIDE_CL
+			api == API_OPENCL
 				? "NVIDIA supplies no OpenCL driver for WSL2. Use CUDA, PoCL, or native Linux."
 				: "Under WSL2, GL reaches the GPU through Mesa's d3d12 driver. Install Mesa.";
 	} else if (host_is(host, "apptainer")) {
@@ -122,8 +122,7 @@ static void advise_nvidia(struct fix *fix, const struct host *host, enum side si
 			"toolkit is too old to pass it in. Mend it on the host.",
 			capability, version);
 	} else {
-		advise_install(fix, host,
-			       side == SIDE_EGL ? PACKAGE_NVIDIA_EGL : PACKAGE_NVIDIA_CL);
+		advise_install(fix, host, api == API_EGL ? PACKAGE_NVIDIA_EGL : PACKAGE_NVIDIA_CL);
 		fix->text = text_format(
 			"Without root: run NVIDIA-Linux-%s-%s.run --extract-only, run ldconfig -n on its folder, add "
 			"that to LD_LIBRARY_PATH, and run egldoctor env. With root, install exactly version %s.",
@@ -131,12 +130,12 @@ static void advise_nvidia(struct fix *fix, const struct host *host, enum side si
 	}
 }
 
-void advise_driver(struct fix *fix, const struct host *host, enum side side, int vendor_id)
+void advise_driver(struct fix *fix, const struct host *host, enum api_id api, int vendor_id)
 {
 	if (vendor_id == VENDOR_NVIDIA ||
-	    (host_is(host, "wsl2") && vendor_id == 0 && side == SIDE_CL)) {
-		advise_nvidia(fix, host, side);
-	} else if (side == SIDE_EGL) {
+	    (host_is(host, "wsl2") && vendor_id == 0 && api == API_OPENCL)) {
+		advise_nvidia(fix, host, api);
+	} else if (api == API_EGL) {
 		advise_install(fix, host, PACKAGE_MESA_EGL);
 	} else if (vendor_id) {
 		advise_install(fix, host,
@@ -204,9 +203,9 @@ void advise_group(struct fix *fix, const struct host *host, const struct node *n
 	}
 }
 
-const char *manifest_text(enum side side, const char *library)
+const char *manifest_text(enum api_id api, const char *library)
 {
-	if (side == SIDE_CL) {
+	if (api == API_OPENCL) {
 		return text_format("%s\n", library);
 	}
 	/* Not through the JSON library: glvnd takes the bytes of a path as they are, UTF-8 or not.
@@ -223,13 +222,13 @@ const char *writing_command(const char *line, const char *path)
 			   escape_shell(text_trim(line)), escape_shell(path));
 }
 
-const char *registration_command(enum side side, const char *library)
+const char *registration_command(enum api_id api, const char *library)
 {
 	const char *name = path_base(library);
 	name = text_has(name, "nvidia") ? "nvidia" : text_cut(name, strcspn(name, "."));
-	const char *path = side == SIDE_EGL
+	const char *path = api == API_EGL
 				   ? text_format("/usr/share/glvnd/egl_vendor.d/10_%s.json", name)
 				   : text_format("/etc/OpenCL/vendors/%s.icd", name);
 	return text_format("mkdir -p %s && %s", path_directory(path),
-			   writing_command(manifest_text(side, library), path));
+			   writing_command(manifest_text(api, library), path));
 }

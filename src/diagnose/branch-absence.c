@@ -8,14 +8,14 @@ static const char *target(const struct walk *walk)
 	return walk->row ? text_format(" for %s", row_label(walk->row)) : "";
 }
 
-static const char *search_path(const struct stack *stack, const struct host *host)
+static const char *search_path(const struct loader *loader, const struct host *host)
 {
-	if (*stack->override) {
-		return text_format("the loader obeys %s='%s'", stack->override,
-				   variables_text(host->variables, stack->override));
+	if (*loader->override) {
+		return text_format("the loader obeys %s='%s'", loader->override,
+				   variables_text(host->variables, loader->override));
 	}
-	return text_format("%s looks in %s", stack->loader->path,
-			   text_or(texts_join(stack->directories, ", "), "no directory"));
+	return text_format("%s looks in %s", loader->library->path,
+			   text_or(texts_join(loader->directories, ", "), "no directory"));
 }
 
 /* Whether all that the driver offers is another vendor's, or on the CPU. */
@@ -23,10 +23,11 @@ static bool serves_others_only(const struct walk *walk, const struct driver *dri
 {
 	const struct machine *machine = walk->inquiry->machine;
 	bool serves_others = false;
-	FOR_EACH (row, walk->row && walk->side == SIDE_CL ? machine->rows : (struct row_list){0}) {
+	FOR_EACH (row,
+		  walk->row && walk->api == API_OPENCL ? machine->rows : (struct row_list){0}) {
 		FOR_EACH (processor, row->processors) {
 			const struct platform *platform =
-				exam_platform(machine->exam, processor->platform);
+				result_platform(machine->result, processor->platform);
 			if (!platform || !text_is(platform->library, driver->library->path)) {
 				continue;
 			}
@@ -40,10 +41,10 @@ static bool serves_others_only(const struct walk *walk, const struct driver *dri
 	return serves_others;
 }
 
-static struct texts loaded_drivers(const struct walk *walk, const struct stack *stack)
+static struct texts loaded_drivers(const struct walk *walk, const struct loader *loader)
 {
 	struct texts names = {0};
-	FOR_EACH (driver, stack->drivers) {
+	FOR_EACH (driver, loader->drivers) {
 		if (driver->library->has_entry && walk_may_use(walk, driver->library->name) &&
 		    !serves_others_only(walk, driver)) {
 			texts_add(&names, driver->library->name);
@@ -53,19 +54,19 @@ static struct texts loaded_drivers(const struct walk *walk, const struct stack *
 }
 
 /* Any other stray was tried, and did not help. */
-static bool explain_stray(struct walk *walk, const struct stack *stack)
+static bool explain_stray(struct walk *walk, const struct loader *loader)
 {
-	FOR_EACH (stray, stack->strays) {
+	FOR_EACH (stray, loader->unregistered) {
 		if (!walk_may_use(walk, stray->library) ||
 		    (stray->trusted && *walk->inquiry->host->fix_directory &&
-		     !machine_lacks_driver(walk->inquiry->machine, walk->side, stray->library))) {
+		     !machine_lacks_driver(walk->inquiry->machine, walk->api, stray->library))) {
 			continue;
 		}
 		ask(walk, "a driver installed, but not registered?", true, "");
 		struct finding *finding = conclude(
 			walk, FINDING_DRIVER_UNREGISTERED, stray->library,
 			"%s is installed, but the loader is not told of it.", stray->library);
-		add_evidence(finding, "%s", search_path(stack, walk->inquiry->host));
+		add_evidence(finding, "%s", search_path(loader, walk->inquiry->host));
 		if (!stray->trusted) {
 			add_evidence(
 				finding,
@@ -74,16 +75,15 @@ static bool explain_stray(struct walk *walk, const struct stack *stack)
 		finding->fix->text = stray->trusted
 					     ? "Register it, as root."
 					     : "If you trust the file, register it, as root.";
-		texts_add(&finding->fix->commands,
-			  registration_command(walk->side, stray->library));
+		texts_add(&finding->fix->commands, registration_command(walk->api, stray->library));
 		return true;
 	}
 	return false;
 }
 
-static enum side other_side(const struct walk *walk)
+static enum api_id other_side(const struct walk *walk)
 {
-	return walk->side == SIDE_CL ? SIDE_EGL : SIDE_CL;
+	return walk->api == API_OPENCL ? API_EGL : API_OPENCL;
 }
 
 /* The GPU that has what this one lacks, where that makes a mismatch and not just a dead GPU. */
@@ -92,7 +92,7 @@ static const struct row *counterpart(const struct walk *walk)
 	const struct machine *machine = walk->inquiry->machine;
 	FOR_EACH (other, machine->counted) {
 		int vendor_id = other->gpu->vendor_id;
-		bool has_it = row_has_device(other, walk->side);
+		bool has_it = row_has_device(other, walk->api);
 		bool lacks_ours = !row_has_device(other, other_side(walk));
 		if (has_it &&
 		    (lacks_ours || !vendor_id || vendor_id != walk->row->gpu->vendor_id)) {
@@ -112,15 +112,15 @@ static bool explain_mismatch(struct walk *walk)
 	}
 	const struct row *other = counterpart(walk);
 	const struct attempt *attempt = telling_attempt(machine, row);
-	const struct display *display = attempt ? attempt_display(machine->exam, attempt) : NULL;
+	const struct device *display = attempt ? attempt_display(machine->result, attempt) : NULL;
 	struct finding *finding = NULL;
 	if (other) {
-		const struct row *gl = walk->side == SIDE_CL ? row : other;
-		const struct row *cl = walk->side == SIDE_CL ? other : row;
+		const struct row *gl = walk->api == API_OPENCL ? row : other;
+		const struct row *cl = walk->api == API_OPENCL ? other : row;
 		finding = conclude(walk, FINDING_GL_CL_DIFFERENT_GPUS, "GPUs",
 				   "GL runs on %s and OpenCL on %s: %s.", row_label(gl),
 				   row_label(cl), row_relation_reason(gl, cl));
-	} else if (walk->side == SIDE_EGL && display && display_drawn(display) &&
+	} else if (walk->api == API_EGL && display && display_drawn(display) &&
 		   display_is_software(display)) {
 		finding = conclude(walk, FINDING_SOFTWARE_GL_HARDWARE_CL, "GPUs",
 				   "GL renders in SOFTWARE, on %s, while OpenCL runs on %s.",
@@ -128,7 +128,7 @@ static bool explain_mismatch(struct walk *walk)
 	} else {
 		return false;
 	}
-	add_evidence(finding, "%s has no %s device", row_label(row), side_title(walk->side));
+	add_evidence(finding, "%s has no %s device", row_label(row), api_title(walk->api));
 	add_step_evidence(finding, attempt ? attempt->outcome->failure : NULL);
 	if (other && row_holds(machine, other, CAP_GPU) && row_holds(machine, other, CAP_COMPUTE) &&
 	    other->gpu->egl.len) {
@@ -138,27 +138,27 @@ static bool explain_mismatch(struct walk *walk)
 		texts_add(&finding->fix->commands,
 			  text_format("egldoctor --device %s", other->gpu->egl.at[0]));
 	} else if (*vendor_name(row->gpu->vendor_id)) {
-		advise_driver(finding->fix, walk->inquiry->host, walk->side, row->gpu->vendor_id);
+		advise_driver(finding->fix, walk->inquiry->host, walk->api, row->gpu->vendor_id);
 	}
 	return true;
 }
 
-static bool explain_failed_listing(struct walk *walk, const struct stack *stack)
+static bool explain_failed_listing(struct walk *walk, const struct loader *loader)
 {
-	FOR_EACH (platform, walk->side == SIDE_CL ? walk->inquiry->exam->cl_platforms
-						  : (struct platform_list){0}) {
+	FOR_EACH (platform, walk->api == API_OPENCL ? walk->inquiry->result->platforms
+						    : (struct platform_list){0}) {
 		if (step_is_fatal(platform->failure) && walk_may_use(walk, platform->library)) {
 			conclude_death(walk, platform_driver(platform), platform->failure);
 			return true;
 		}
 	}
-	if (stack->loader_kind != LOADER_OTHER || walk->side != SIDE_EGL) {
+	if (loader->kind != LOADER_OTHER || walk->api != API_EGL) {
 		return false;
 	}
-	ask(walk, "libEGL is glvnd's?", false, stack->loader->path);
-	conclude(walk, FINDING_LOADER_NOT_GLVND, stack->loader->path,
+	ask(walk, "libEGL is glvnd's?", false, loader->library->path);
+	conclude(walk, FINDING_LOADER_NOT_GLVND, loader->library->path,
 		 "%s is not glvnd, so it reads no vendor file, and it offers no device%s.",
-		 stack->loader->path, target(walk));
+		 loader->library->path, target(walk));
 	return true;
 }
 
@@ -170,14 +170,15 @@ bool branch_limit(struct walk *walk)
 	}
 	ask(walk, "address space limited?", true, text_format("%d KiB", host->address_space_kib));
 	conclude(walk, FINDING_ADDRESS_SPACE_LIMIT, "ulimit -v",
-		 "%s fails%s, probably because of ulimit -v %d.", side_title(walk->side),
+		 "%s fails%s, probably because of ulimit -v %d.", api_title(walk->api),
 		 target(walk), host->address_space_kib)
 		->fix->text =
 		"This user cannot raise the limit, so that was not tried. Have it lifted where it is set.";
 	return true;
 }
 
-static void explain_idle_drivers(struct walk *walk, const struct stack *stack, struct texts loaded)
+static void explain_idle_drivers(struct walk *walk, const struct loader *loader,
+				 struct texts loaded)
 {
 	const struct inquiry *inquiry = walk->inquiry;
 	const char *names = texts_join(loaded, ", ");
@@ -189,14 +190,13 @@ static void explain_idle_drivers(struct walk *walk, const struct stack *stack, s
 				   names);
 		add_evidence(finding, "neither /proc/driver/nvidia nor /sys/module/nvidia exists");
 	} else {
-		finding =
-			conclude(walk, FINDING_DRIVER_NO_DEVICE, names,
-				 "%s load%s, but %s offers no device%s.", names,
-				 loaded.len == 1 ? "s" : "", side_title(walk->side), target(walk));
+		finding = conclude(walk, FINDING_DRIVER_NO_DEVICE, names,
+				   "%s load%s, but %s offers no device%s.", names,
+				   loaded.len == 1 ? "s" : "", api_title(walk->api), target(walk));
 	}
-	add_step_evidence(finding, stack->listing->failure);
-	FOR_EACH (platform,
-		  walk->side == SIDE_CL ? inquiry->exam->cl_platforms : (struct platform_list){0}) {
+	add_step_evidence(finding, loader->listing->failure);
+	FOR_EACH (platform, walk->api == API_OPENCL ? inquiry->result->platforms
+						    : (struct platform_list){0}) {
 		if (platform->failure && walk_may_use(walk, platform->library)) {
 			add_evidence(finding, "platform %s: %s", platform->name,
 				     step_describe(platform->failure));
@@ -214,35 +214,34 @@ static void explain_idle_drivers(struct walk *walk, const struct stack *stack, s
 void branch_no_device(struct walk *walk)
 {
 	const struct host *host = walk->inquiry->host;
-	const struct stack *stack = exam_stack(walk->inquiry->exam, walk->side);
-	struct texts loaded = loaded_drivers(walk, stack);
+	const struct loader *loader = result_loader(walk->inquiry->result, walk->api);
+	struct texts loaded = loaded_drivers(walk, loader);
 	/* A driver without device enumeration can only fail on a platform display. */
-	const struct display *fallback = exam_display(walk->inquiry->exam, DISPLAY_DEFAULT, -1);
-	if (walk->side == SIDE_EGL && !walk->row && fallback && display_failure(fallback) &&
+	const struct device *fallback = result_display(walk->inquiry->result, DISPLAY_DEFAULT, -1);
+	if (walk->api == API_EGL && !walk->row && fallback && display_failure(fallback) &&
 	    (display_failure(fallback)->stage > STAGE_EGL_DISPLAY ||
 	     step_is_fatal(display_failure(fallback)))) {
 		branch_display(walk, fallback);
 		return;
 	}
-	if (explain_failed_listing(walk, stack) ||
+	if (explain_failed_listing(walk, loader) ||
 	    (loaded.len && (branch_companions(walk) || branch_limit(walk))) ||
-	    explain_stray(walk, stack) || explain_mismatch(walk)) {
+	    explain_stray(walk, loader) || explain_mismatch(walk)) {
 		return;
 	}
 	if (loaded.len) {
-		explain_idle_drivers(walk, stack, loaded);
+		explain_idle_drivers(walk, loader, loaded);
 		return;
 	}
-	ask(walk, "a driver registered or installed?", false, search_path(stack, host));
+	ask(walk, "a driver registered or installed?", false, search_path(loader, host));
 	int vendor_id = walk->row ? walk->row->gpu->vendor_id : 0;
-	const char *missing =
-		walk->side == SIDE_EGL ? "libEGL_nvidia.so.0" : "libnvidia-opencl.so.1";
+	const char *missing = walk->api == API_EGL ? "libEGL_nvidia.so.0" : "libnvidia-opencl.so.1";
 	struct finding *finding = conclude(
 		walk, FINDING_DRIVER_NOT_INSTALLED,
-		text_append(vendor_name(vendor_id), " ", side_title(walk->side)),
-		"No %s driver is installed%s%s.", side_title(walk->side), target(walk),
+		text_append(vendor_name(vendor_id), " ", api_title(walk->api)),
+		"No %s driver is installed%s%s.", api_title(walk->api), target(walk),
 		vendor_id == VENDOR_NVIDIA ? text_format(": %s is not on disk", missing) : "");
-	add_evidence(finding, "%s", search_path(stack, host));
-	add_step_evidence(finding, stack->listing->failure);
-	advise_driver(finding->fix, host, walk->side, vendor_id);
+	add_evidence(finding, "%s", search_path(loader, host));
+	add_step_evidence(finding, loader->listing->failure);
+	advise_driver(finding->fix, host, walk->api, vendor_id);
 }

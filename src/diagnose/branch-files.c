@@ -19,15 +19,15 @@ static const char *const flaw_texts[] = {
 	[FLAW_NO_LIBRARY] = "names no library",
 };
 
-static struct stack *stack_of(const struct walk *walk)
+static struct loader *stack_of(const struct walk *walk)
 {
-	return exam_stack(walk->inquiry->exam, walk->side == SIDE_EGL ? SIDE_EGL : SIDE_CL);
+	return result_loader(walk->inquiry->result, walk->api == API_EGL ? API_EGL : API_OPENCL);
 }
 
 /* The linker passes over a file of another architecture, and then reports that there is none. */
-static const struct copy *bad_copy(const struct library *library)
+static const struct library_file *bad_copy(const struct library *library)
 {
-	FOR_EACH (copy, library->copies) {
+	FOR_EACH (copy, library->files) {
 		if (copy->on_path) {
 			return *copy->defect ? copy : NULL;
 		}
@@ -43,7 +43,7 @@ static bool is_not_found(const struct library *library)
 static void add_library_evidence(struct finding *finding, const struct library *library)
 {
 	add_evidence(finding, "dlopen: %s", library->error);
-	FOR_EACH (copy, is_not_found(library) ? library->copies : (struct copy_list){0}) {
+	FOR_EACH (copy, is_not_found(library) ? library->files : (struct library_file_list){0}) {
 		if (!*copy->defect) {
 			add_evidence(finding,
 				     copy->trusted
@@ -57,7 +57,7 @@ static void add_library_evidence(struct finding *finding, const struct library *
 
 static const char *describe_defect(const struct library *library)
 {
-	const struct copy *copy = bad_copy(library);
+	const struct library_file *copy = bad_copy(library);
 	return copy ? text_format("%s %s", text_or(copy->real_path, copy->path), copy->defect)
 		    : library->error;
 }
@@ -85,14 +85,14 @@ static struct finding *explain_library(struct walk *walk, const struct library *
 	} else if (text_is(blamed, needed_by)) {
 		finding = conclude(walk, FINDING_LIBRARY_MISSING, blamed,
 				   "The %s driver %s is registered, but is not found.",
-				   side_title(walk->side), blamed);
+				   api_title(walk->api), blamed);
 	} else {
 		finding = conclude(walk, FINDING_DEPENDENCY_MISSING, blamed,
 				   "%s %s %s, which is not found.", needed_by, how_sure, blamed);
 	}
 	add_library_evidence(finding, library);
 	if (text_has(path_base(blamed), "nvidia")) {
-		advise_driver(finding->fix, walk->inquiry->host, walk->side, VENDOR_NVIDIA);
+		advise_driver(finding->fix, walk->inquiry->host, walk->api, VENDOR_NVIDIA);
 	} else if (text_matches(path_base(blamed), "*_dri.so libEGL_mesa*")) {
 		advise_install(finding->fix, walk->inquiry->host, PACKAGE_MESA_EGL);
 	} else if (is_not_found(library) && !text_is(blamed, needed_by)) {
@@ -115,9 +115,8 @@ bool explain_dropped_driver(struct walk *walk, const struct driver *driver)
 			driver->flaw == FLAW_STALLS ? "never returns" : "drops it");
 		if (*library->name) {
 			add_evidence(finding, "it means to name %s", library->name);
-			texts_add(
-				&finding->fix->commands,
-				writing_command(manifest_text(walk->side, library->name), source));
+			texts_add(&finding->fix->commands,
+				  writing_command(manifest_text(walk->api, library->name), source));
 		} else {
 			finding->fix->text =
 				"Make it readable, restore it from the driver's package, or remove it.";
@@ -128,7 +127,7 @@ bool explain_dropped_driver(struct walk *walk, const struct driver *driver)
 	} else if (*library->path && !library->has_entry) {
 		conclude(walk, FINDING_LIBRARY_INVALID, library->name,
 			 "%s, which %s names, is not an %s driver: it lacks the entry point.",
-			 library->path, source, side_title(walk->side));
+			 library->path, source, api_title(walk->api));
 	} else {
 		return false;
 	}
@@ -137,8 +136,8 @@ bool explain_dropped_driver(struct walk *walk, const struct driver *driver)
 
 bool branch_loader(struct walk *walk)
 {
-	const struct library *loader = stack_of(walk)->loader;
-	if (ask(walk, text_format("%s loads?", side_loader(walk->side)), !*loader->error,
+	const struct library *loader = stack_of(walk)->library;
+	if (ask(walk, text_format("%s loads?", api_loader(walk->api)), !*loader->error,
 		text_or(loader->error, loader->path))) {
 		return false;
 	}
@@ -146,31 +145,31 @@ bool branch_loader(struct walk *walk)
 	if (is_not_found(loader) && text_is(library_blamed(loader), loader->name)) {
 		finding = conclude(walk, FINDING_LOADER_MISSING, loader->name,
 				   "%s is not found, so no %s program can start.", loader->name,
-				   side_title(walk->side));
+				   api_title(walk->api));
 	} else {
 		finding = conclude(walk, FINDING_LOADER_BROKEN, loader->name,
 				   "%s does not load: %s.", loader->name, describe_defect(loader));
 	}
 	add_library_evidence(finding, loader);
-	FOR_EACH (stray, stack_of(walk)->strays) {
+	FOR_EACH (stray, stack_of(walk)->unregistered) {
 		add_evidence(finding, "the driver itself is installed: %s", stray->library);
 	}
 	advise_install(finding->fix, walk->inquiry->host,
-		       walk->side == SIDE_EGL ? PACKAGE_GLVND : PACKAGE_CL_LOADER);
+		       walk->api == API_EGL ? PACKAGE_GLVND : PACKAGE_CL_LOADER);
 	return true;
 }
 
 bool branch_split(struct walk *walk)
 {
-	const struct stack *stack = stack_of(walk);
-	if (!stack_is_split(stack) || *stack->loader->error) {
+	const struct loader *loader = stack_of(walk);
+	if (!loader_is_split(loader) || *loader->library->error) {
 		return false;
 	}
 	const struct row *row = walk->row;
 	struct texts survivors = {0};
-	ask(walk, "drivers load together?", false, step_describe(stack->listing->failure));
+	ask(walk, "drivers load together?", false, step_describe(loader->listing->failure));
 	walk->row = NULL;
-	FOR_EACH (driver, stack->drivers) {
+	FOR_EACH (driver, loader->drivers) {
 		const struct step *failure = driver->alone->failure;
 		if (driver->flaw == FLAW_STALLS) {
 			explain_dropped_driver(walk, driver);
@@ -182,8 +181,7 @@ bool branch_split(struct walk *walk)
 				conclude_death(walk, driver->library->name, failure);
 			add_evidence(finding,
 				     "it is registered by %s, so it takes down every %s program",
-				     text_or(driver->manifest, "a variable"),
-				     side_title(walk->side));
+				     text_or(driver->manifest, "a variable"), api_title(walk->api));
 			finding->fix->text = "Update the driver, or remove its manifest.";
 		} else if (!driver->flaw) {
 			PUSH(survivors, driver->library->name);
@@ -193,10 +191,10 @@ bool branch_split(struct walk *walk)
 		const char *names = texts_join(survivors, ", ");
 		add_step_evidence(conclude(walk, FINDING_DRIVERS_CLASH, names,
 					   "Each of %s loads alone, but together %s.", names,
-					   step_describe(stack->listing->failure)),
-				  stack->listing->failure);
+					   step_describe(loader->listing->failure)),
+				  loader->listing->failure);
 	} else if (!walk->cause) {
-		conclude_death(walk, stack->loader->path, stack->listing->failure);
+		conclude_death(walk, loader->library->path, loader->listing->failure);
 	}
 	walk->row = row;
 	return true;
@@ -262,7 +260,7 @@ bool branch_companions(struct walk *walk)
 	 * counts. */
 	const struct library *best = NULL;
 	int best_weight = 0;
-	FOR_EACH (library, stack_of(walk)->companions) {
+	FOR_EACH (library, stack_of(walk)->dependencies) {
 		bool absent =
 			is_not_found(library) && text_is(library_blamed(library), library->name);
 		int weight = absent ? !library_is_known(library->wanted_by) &&

@@ -7,9 +7,9 @@
 #include "diagnose/inquiry.h"
 #include "report/knowledge.h"
 
-static bool has_driver(const struct stack *stack, const char *names)
+static bool has_driver(const struct loader *loader, const char *names)
 {
-	FOR_EACH (driver, stack->drivers) {
+	FOR_EACH (driver, loader->drivers) {
 		if (text_matches(path_base(driver->library->name), names)) {
 			return true;
 		}
@@ -27,14 +27,14 @@ static struct texts needed_nodes(const struct walk *walk)
 	}
 	if (card && text_is(card->kernel_driver, "nvidia")) {
 		PUSH(paths, "/dev/nvidiactl");
-		texts_add(&paths, walk->side == SIDE_CL ? "/dev/nvidia-uvm" : "");
-	} else if (card && walk->side == SIDE_CL &&
-		   has_driver(inquiry->exam->opencl, "libamdocl*")) {
+		texts_add(&paths, walk->api == API_OPENCL ? "/dev/nvidia-uvm" : "");
+	} else if (card && walk->api == API_OPENCL &&
+		   has_driver(inquiry->result->loaders[API_OPENCL], "libamdocl*")) {
 		PUSH(paths, "/dev/kfd");
 	}
 	/* Any other node counts only if the driver complains of it. */
-	FOR_EACH (step, inquiry->exam->steps) {
-		bool is_ours = (step->stage >= STAGE_CL_LOAD) == (walk->side == SIDE_CL) &&
+	FOR_EACH (step, inquiry->result->steps) {
+		bool is_ours = (step->stage >= STAGE_CL_LOAD) == (walk->api == API_OPENCL) &&
 			       step->status == STATUS_FAIL;
 		FOR_EACH (node, is_ours ? inquiry->host->nodes : (struct node_list){0}) {
 			if (text_has(step->output, node->path) &&
@@ -53,9 +53,9 @@ static void explain_node(struct walk *walk, const struct node *node)
 	const char *path = node->path;
 	struct finding *finding = NULL;
 	if (node->error == ENOENT) {
-		finding = conclude(walk, FINDING_NODE_MISSING, path,
-				   "%s does not exist, and %s needs it.", path,
-				   side_title(walk->side));
+		finding =
+			conclude(walk, FINDING_NODE_MISSING, path,
+				 "%s does not exist, and %s needs it.", path, api_title(walk->api));
 		if (vendor_id == VENDOR_NVIDIA && !host_is(host, "container")) {
 			texts_add(&finding->fix->commands,
 				  "nvidia-modprobe -c 0 && nvidia-modprobe -u -c 0");
@@ -141,7 +141,7 @@ static void explain_unseen_nvidia(struct walk *walk)
 void branch_no_gpu(struct walk *walk)
 {
 	const struct inquiry *inquiry = walk->inquiry;
-	const struct display *display = NULL;
+	const struct device *display = NULL;
 	FOR_EACH (row, inquiry->machine->rows) {
 		display = display || !machine_includes(inquiry->machine, row)
 				  ? display
@@ -156,7 +156,7 @@ void branch_no_gpu(struct walk *walk)
 	}
 	/* With no view of the bus, a driver that was dropped may well be the GPU's. */
 	FOR_EACH (driver, inquiry->host->pci_visible ? (struct driver_list){0}
-						     : inquiry->exam->egl->drivers) {
+						     : inquiry->result->loaders[API_EGL]->drivers) {
 		explain_dropped_driver(walk, driver);
 	}
 	struct finding *finding =
@@ -170,7 +170,7 @@ void branch_no_gpu(struct walk *walk)
 				     ? "the PCI bus has no GPU, and no driver offers one"
 				     : "no driver offers one, and sysfs does not show the PCI bus");
 	}
-	FOR_EACH (driver, inquiry->exam->egl->drivers) {
+	FOR_EACH (driver, inquiry->result->loaders[API_EGL]->drivers) {
 		if (driver->flaw || !driver->library->has_entry) {
 			add_evidence(finding, "%s (%s) is registered, but is dropped",
 				     driver->library->name, driver->manifest);

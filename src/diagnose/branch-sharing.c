@@ -8,7 +8,7 @@
 struct sharing {
 	const struct attempt *plain;
 	const struct step *failure;
-	const struct processor *processor;
+	const struct device *processor;
 	const struct platform *platform;
 	struct attempt_list others;
 	bool listed;
@@ -18,9 +18,9 @@ const struct attempt *telling_attempt(const struct machine *machine, const struc
 {
 	const struct attempt *best = NULL;
 	int best_weight = 0;
-	FOR_EACH (attempt, row ? row_attempts(machine, row) : machine->exam->attempts) {
-		const struct processor *processor =
-			exam_processor(machine->exam, attempt->platform, attempt->device);
+	FOR_EACH (attempt, row ? row_attempts(machine, row) : machine->result->attempts) {
+		const struct device *processor =
+			result_processor(machine->result, attempt->platform, attempt->device);
 		const struct step *failure = attempt->outcome->failure;
 		if (!processor || attempt->route != ROUTE_GL_SHARING ||
 		    attempt->variant != VARIANT_PLAIN) {
@@ -49,8 +49,8 @@ const char *attempt_variant_label(const struct attempt *attempt)
 {
 	switch (attempt->variant) {
 	case VARIANT_OTHER_API:
-		return attempt->api == API_GLES ? "with an OpenGL ES context"
-						: "with a desktop OpenGL context";
+		return attempt->flavor == FLAVOR_GLES ? "with an OpenGL ES context"
+						      : "with a desktop OpenGL context";
 	case VARIANT_CORE:
 		return "with a core profile context";
 	case VARIANT_PBUFFER:
@@ -261,12 +261,12 @@ static struct finding *explain_failure(struct walk *walk, const struct sharing *
 }
 
 /* If a side fails by itself, its cause is this walk's cause too. */
-static bool inherit(struct walk *walk, enum side side, const char *evidence)
+static bool inherit(struct walk *walk, enum api_id api, const char *evidence)
 {
 	const struct walk *source = NULL;
 	FOR_EACH (other, walk->inquiry->walks) {
 		bool bears = other->row == walk->row || !other->row || !walk->row;
-		if (!source && other->side == side && other->cause && bears &&
+		if (!source && other->api == api && other->cause && bears &&
 		    (other->blocks & CAPS_SHARING)) {
 			source = other;
 		}
@@ -276,9 +276,9 @@ static bool inherit(struct walk *walk, enum side side, const char *evidence)
 		ask(walk,
 		    kind == FINDING_GL_CL_DIFFERENT_GPUS ? "GL and CL on different GPUs?"
 							 : "software GL, hardware CL?",
-		    true, text_format("this GPU has no %s device", side_title(side)));
-	} else if (source || side == SIDE_CL) {
-		ask(walk, side == SIDE_CL ? "OpenCL broken here?" : "GL broken here?", source,
+		    true, text_format("this GPU has no %s device", api_title(api)));
+	} else if (source || api == API_OPENCL) {
+		ask(walk, api == API_OPENCL ? "OpenCL broken here?" : "GL broken here?", source,
 		    source ? source->cause->finding->id : evidence);
 	}
 	walk->cause = source ? source->cause : NULL;
@@ -288,22 +288,23 @@ static bool inherit(struct walk *walk, enum side side, const char *evidence)
 void branch_sharing(struct walk *walk)
 {
 	const struct machine *machine = walk->inquiry->machine;
-	if (inherit(walk, SIDE_EGL, "") ||
-	    inherit(walk, SIDE_CL, "a plain context runs a kernel")) {
+	if (inherit(walk, API_EGL, "") ||
+	    inherit(walk, API_OPENCL, "a plain context runs a kernel")) {
 		return;
 	}
 	struct sharing sharing = {.plain = telling_attempt(machine, walk->row)};
 	const struct attempt *plain = sharing.plain;
 	const struct row *gl =
-		plain ? machine_display_row(machine, attempt_display(machine->exam, plain)) : NULL;
+		plain ? machine_display_row(machine, attempt_display(machine->result, plain))
+		      : NULL;
 	if (!gl) {
 		return;
 	}
 	sharing.failure = plain->outcome->failure;
-	sharing.processor = exam_processor(machine->exam, plain->platform, plain->device);
-	sharing.platform = exam_platform(machine->exam, plain->platform);
+	sharing.processor = result_processor(machine->result, plain->platform, plain->device);
+	sharing.platform = result_platform(machine->result, plain->platform);
 	sharing.listed = text_has_word(sharing.processor->extensions, "cl_khr_gl_sharing");
-	FOR_EACH (attempt, machine->exam->attempts) {
+	FOR_EACH (attempt, machine->result->attempts) {
 		if (attempts_share_pair(attempt, plain)) {
 			PUSH(sharing.others, attempt);
 		}
@@ -334,7 +335,7 @@ void branch_sharing(struct walk *walk)
 			return;
 		}
 		offer_route(finding, &sharing);
-		suspect_udmabuf(finding, &sharing, machine->exam->host);
+		suspect_udmabuf(finding, &sharing, machine->result->host);
 	}
 	add_step_evidence(finding, sharing.failure);
 	add_evidence(finding, "%s", listing(&sharing));

@@ -36,7 +36,7 @@ static void add_step_to_cause(const struct walk *walk, const struct step *failur
 	add_step_evidence(walk->cause->finding, failure);
 }
 
-void branch_display(struct walk *walk, const struct display *display)
+void branch_display(struct walk *walk, const struct device *display)
 {
 	const struct inquiry *inquiry = walk->inquiry;
 	const struct step *failure = display_failure(display);
@@ -53,7 +53,7 @@ void branch_display(struct walk *walk, const struct display *display)
 	}
 	ask_stages(walk, failure);
 	if (step_is_fatal(failure)) {
-		conclude_death(walk, display_library(inquiry->exam, display), failure);
+		conclude_death(walk, display_library(inquiry->result, display), failure);
 	} else if (text_is(failure->call, "compare")) {
 		conclude_step(walk, FINDING_WRONG_PIXELS, failure);
 	} else if (inquiry->machine->request->gl_version &&
@@ -81,10 +81,11 @@ void branch_display(struct walk *walk, const struct display *display)
 	}
 }
 
-void branch_processor(struct walk *walk, const struct processor *processor)
+void branch_processor(struct walk *walk, const struct device *processor)
 {
 	const struct step *failure = processor->outcome->failure;
-	const struct platform *platform = exam_platform(walk->inquiry->exam, processor->platform);
+	const struct platform *platform =
+		result_platform(walk->inquiry->result, processor->platform);
 	if (!failure) {
 		return;
 	}

@@ -9,35 +9,35 @@ struct wording {
 	const char *fix;
 };
 
-static struct wording word_search(const struct remedy *remedy, const struct stack *stack)
+static struct wording word_search(const struct remedy *remedy, const struct loader *loader)
 {
 	if (text_is(remedy->subject, "OCL_ICD_VENDORS")) {
 		return (struct wording){
 			FINDING_BAD_VARIABLE,
 			text_format("OCL_ICD_VENDORS='%s' lacks the trailing slash that %s needs.",
-				    remedy->detail, stack->loader->path),
+				    remedy->detail, loader->library->path),
 			"Add the slash."};
 	}
 	return (struct wording){
 		FINDING_LOADER_SEARCH_PATH,
 		text_format("The loader in use, %s, looks in %s, and so misses the drivers in %s.",
 			    remedy->subject,
-			    text_or(texts_join(stack->directories, ", "), "no directory"),
+			    text_or(texts_join(loader->directories, ", "), "no directory"),
 			    remedy->detail),
 		"Point it at the system's directory."};
 }
 
-static bool lifts_override(const struct remedy *remedy, const struct exam *exam)
+static bool lifts_override(const struct remedy *remedy, const struct result *result)
 {
 	return remedy->kind == REMEDY_UNSET_VARIABLE &&
-	       text_is(remedy->subject, exam_stack(exam, remedy->side)->override);
+	       text_is(remedy->subject, result_loader(result, remedy->api)->override);
 }
 
-static struct wording word(const struct remedy *remedy, const struct exam *exam)
+static struct wording word(const struct remedy *remedy, const struct result *result)
 {
 	const char *subject = remedy->subject;
 	const char *detail = remedy->detail;
-	const char *api = remedy->side == SIDE_SHARING ? "sharing" : side_title(remedy->side);
+	const char *flavor = remedy->api == API_SHARING ? "sharing" : api_title(remedy->api);
 	switch (remedy->kind) {
 	case REMEDY_REPAIR_MANIFEST:
 		return (struct wording){FINDING_MANIFEST_INVALID,
@@ -45,23 +45,23 @@ static struct wording word(const struct remedy *remedy, const struct exam *exam)
 					"Register the driver afresh, for yourself."};
 	case REMEDY_EXCLUDE_DRIVER:
 		return (struct wording){FINDING_DRIVERS_CLASH,
-					text_format("%s works only without %s.", api, subject),
+					text_format("%s works only without %s.", flavor, subject),
 					"Register only the other drivers, for yourself."};
 	case REMEDY_UNSET_VARIABLE:
-		if (lifts_override(remedy, exam)) {
+		if (lifts_override(remedy, result)) {
 			return (struct wording){
 				FINDING_BAD_VARIABLE,
 				text_format("%s='%s' hides the %s drivers that work.", subject,
-					    detail, api),
+					    detail, flavor),
 				text_format("Unset %s.", subject)};
 		}
 		return (struct wording){FINDING_BAD_VARIABLE,
-					text_format("%s='%s' breaks %s.", subject, detail, api),
+					text_format("%s='%s' breaks %s.", subject, detail, flavor),
 					text_format("Unset %s.", subject)};
 	case REMEDY_DROP_PATH_ENTRY:
 		return (struct wording){
 			FINDING_LIBRARY_SHADOWED,
-			text_format("The entry %s of %s breaks %s.", detail, subject, api),
+			text_format("The entry %s of %s breaks %s.", detail, subject, flavor),
 			text_format("Take %s out of %s.", detail, subject)};
 	case REMEDY_ADD_DIRECTORY:
 		return (struct wording){
@@ -77,10 +77,10 @@ static struct wording word(const struct remedy *remedy, const struct exam *exam)
 		return (struct wording){
 			FINDING_DRIVER_UNREGISTERED,
 			text_format("%s is installed, but is not registered with the %s loader.",
-				    subject, api),
+				    subject, flavor),
 			"Register it for yourself."};
 	case REMEDY_SEARCH_SYSTEM:
-		return word_search(remedy, exam_stack(exam, remedy->side));
+		return word_search(remedy, result_loader(result, remedy->api));
 	case REMEDY_SET_VARIABLE:
 		return (struct wording){
 			FINDING_SETTING_NEEDED,
@@ -93,7 +93,7 @@ static struct wording word(const struct remedy *remedy, const struct exam *exam)
 		return (struct wording){
 			FINDING_ADDRESS_SPACE_LIMIT,
 			text_format("The address space limit, ulimit -v %s, breaks %s.", detail,
-				    api),
+				    flavor),
 			"Raise it."};
 	default:
 		return (struct wording){FINDING_UNVERSIONED_LIBRARY_MISSING,
@@ -128,18 +128,18 @@ static bool still_blocks(const struct inquiry *inquiry, const struct cause *caus
 }
 
 static void add_setting_evidence(struct finding *finding, const struct remedy *remedy,
-				 const struct exam *exam)
+				 const struct result *result)
 {
-	const struct stack *stack = exam_stack(exam, remedy->side);
-	if (remedy->kind == REMEDY_REGISTER && stack->loader_kind == LOADER_OCL_ICD &&
-	    variables_get(exam->host->variables, "OCL_ICD_FILENAMES")) {
+	const struct loader *loader = result_loader(result, remedy->api);
+	if (remedy->kind == REMEDY_REGISTER && loader->kind == LOADER_OCL_ICD &&
+	    variables_get(result->host->variables, "OCL_ICD_FILENAMES")) {
 		add_evidence(finding,
 			     "OCL_ICD_FILENAMES is set, but %s is ocl-icd, which ignores it",
-			     stack->loader->path);
+			     loader->library->path);
 	}
 }
 
-/* One kept trial: the exams on either side of it, and where all of the trials lead. */
+/* One kept trial: the result on either side of it, and where all of the trials lead. */
 struct round {
 	int number;
 	struct inquiry *before;
@@ -156,20 +156,20 @@ static void give_fix(const struct round *round, struct cause *cause, const struc
 	struct fix *fix = cause->finding->fix;
 	/* The way that needs root, and lasts, comes after the way that does not. */
 	const char *lasting = remedy->kind == REMEDY_REGISTER
-				      ? registration_command(remedy->side, remedy->subject)
+				      ? registration_command(remedy->api, remedy->subject)
 				      : "";
 	lasting =
 		remedy->kind == REMEDY_REPAIR_MANIFEST ? texts_join(fix->commands, "; ") : lasting;
-	unsigned own = remedy->side == SIDE_EGL ? CAPS_EGL : CAPS_CL;
+	unsigned own = remedy->api == API_EGL ? CAPS_EGL : CAPS_CL;
 	bool verified =
 		round->before->failed & ~round->last->failed & request_wanted(last->request) & own;
 	/* What is required may fail for a reason of its own, as interop does with PoCL. */
-	verified = verified || (remedy->side != SIDE_SHARING &&
-				(request_wanted(last->request) & CAPS_SHARING) &&
-				machine_side_works(last, remedy->side));
+	verified = verified ||
+		   (remedy->api != API_SHARING && (request_wanted(last->request) & CAPS_SHARING) &&
+		    machine_side_works(last, remedy->api));
 	if (!verified) {
 		text = text_append(text, " ", "That gets further, but another fault remains.");
-	} else if (remedy->side == SIDE_EGL &&
+	} else if (remedy->api == API_EGL &&
 		   (round->before->failed & ~round->last->failed & CAP(CAP_RENDER)) &&
 		   (round->last->failed & CAP(CAP_GPU))) {
 		text = text_append(text, " ", "Rendering is then in SOFTWARE.");
@@ -197,7 +197,7 @@ static bool stays_the_cause(const struct round *round, const struct cause *cause
 	}
 	bool is_of_a_device =
 		cause->kind >= FINDING_EGL_DISPLAY_FAILED && cause->kind <= FINDING_WRONG_RESULTS;
-	if (is_of_a_device && lifts_override(remedy, round->before->exam)) {
+	if (is_of_a_device && lifts_override(remedy, round->before->result)) {
 		return true;
 	}
 	/* Without its trial, "unregistered" was only what the files suggested. */
@@ -208,9 +208,9 @@ static bool stays_the_cause(const struct round *round, const struct cause *cause
 static void tell_remedy(struct story *story, const struct round *round, const struct remedy *remedy,
 			struct cause_list cured)
 {
-	struct wording wording = word(remedy, round->before->exam);
+	struct wording wording = word(remedy, round->before->result);
 	struct cause *shown =
-		cause_new(wording.kind, remedy->side, remedy->subject, wording.summary);
+		cause_new(wording.kind, remedy->api, remedy->subject, wording.summary);
 	struct cause *explained = NULL;
 	unsigned symptoms_block = 0;
 	FOR_EACH (cause, cured) {
@@ -238,22 +238,23 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 		return;
 	}
 	shown->finding->blocks |=
-		cured.len ? 0
-			  : round->before->failed & (remedy->side == SIDE_CL ? CAPS_CL : CAPS_EGL);
+		cured.len
+			? 0
+			: round->before->failed & (remedy->api == API_OPENCL ? CAPS_CL : CAPS_EGL);
 	add_evidence(shown->finding, "with this change, a fresh process %s",
 		     round->before->failed & ~round->after->failed
 			     ? text_format("passes %s",
 					   caps_join(round->before->failed & ~round->after->failed,
 						     ", "))
 			     : "gets further");
-	add_setting_evidence(shown->finding, remedy, round->before->exam);
+	add_setting_evidence(shown->finding, remedy, round->before->result);
 	give_fix(round, shown, remedy, wording.fix);
 	PUSH(story->causes, shown);
-	/* The tree is that of the first exam, where the same cause may have shown already. */
+	/* The tree is that of the first result, where the same cause may have shown already. */
 	FOR_EACH (walk, story->first->walks) {
 		if (walk->cause &&
 		    causes_find(cured, walk->cause->kind, walk->cause->finding->subject)) {
-			if (walk->side == remedy->side) {
+			if (walk->api == remedy->api) {
 				ask(walk, "does one change help?", true, wording.fix);
 			}
 			walk->cause = shown;
@@ -263,20 +264,20 @@ static void tell_remedy(struct story *story, const struct round *round, const st
 
 struct story cures_tell(const struct history *history, const struct request *request)
 {
-	struct story story = {.first = inquiry_run(history->exam, request)};
-	const struct exam *last = history_last_exam(history);
-	story.last = last == history->exam ? story.first : inquiry_run(last, request);
+	struct story story = {.first = inquiry_run(history->result, request)};
+	const struct result *last = history_last_result(history);
+	story.last = last == history->result ? story.first : inquiry_run(last, request);
 	struct round round = {
 		.before = story.first, .last = story.last, .whole = history_change(history)};
 	FOR_EACH (trial, history->trials) {
-		round.change_count += trial->exam ? trial->remedies.len : 0;
+		round.change_count += trial->result ? trial->remedies.len : 0;
 	}
 	FOR_EACH (trial, history->trials) {
-		if (!trial->exam) {
+		if (!trial->result) {
 			continue;
 		}
 		struct inquiry *after =
-			trial->exam == last ? story.last : inquiry_run(trial->exam, request);
+			trial->result == last ? story.last : inquiry_run(trial->result, request);
 		struct cause_list cured = {0};
 		round.after = after;
 		FOR_EACH (cause, round.before->causes) {

@@ -30,12 +30,13 @@ static void add_conda_warning(const struct report *report, struct story *story)
 {
 	struct story conda = cures_tell(report->conda, report->request);
 	unsigned lost = conda.first->failed & ~story->last->failed;
-	const char *prefix = variables_text(report->history->exam->host->variables, "CONDA_PREFIX");
+	const char *prefix =
+		variables_text(report->history->result->host->variables, "CONDA_PREFIX");
 	if (!lost) {
 		return;
 	}
 	struct cause *warning =
-		cause_new(FINDING_CONDA_ENV_BREAKS, SIDE_EGL, prefix,
+		cause_new(FINDING_CONDA_ENV_BREAKS, API_EGL, prefix,
 			  text_format("Programs in the conda environment %s will fail %s.", prefix,
 				      caps_join(lost, ", ")));
 	FOR_EACH (cause, conda.causes) {
@@ -45,7 +46,7 @@ static void add_conda_warning(const struct report *report, struct story *story)
 		}
 	}
 	add_evidence(warning->finding, "they load %s",
-		     texts_join(report->history->exam->host->conda_libraries, ", "));
+		     texts_join(report->history->result->host->conda_libraries, ", "));
 	if (!(conda.last->failed & lost)) {
 		fix_with_change(warning->finding->fix,
 				change_merge(history_change(report->history),
@@ -114,7 +115,7 @@ struct change *report_verified_change(const struct report *report)
 	struct change *change = history_change(report->history);
 	bool indexed = *report->request->device;
 	FOR_EACH (name, text_split(EGL_INDEX_VARIABLES, " ")) {
-		indexed = indexed || variables_get(report->history->exam->host->variables, name);
+		indexed = indexed || variables_get(report->history->result->host->variables, name);
 	}
 	FOR_EACH (finding, report->findings) {
 		/* Each fix repeats the changes that it builds on; only what it adds to them is new.

@@ -4,16 +4,16 @@
 #define DEPTH_PASSED 20
 
 /* How far a row gets on one side: no device, then stage by stage, then passed. */
-static long depth(const struct row *row, enum side side)
+static long depth(const struct row *row, enum api_id api)
 {
 	long deepest = 0;
-	FOR_EACH (display, side == SIDE_EGL ? row->displays : (struct display_list){0}) {
+	FOR_EACH (display, api == API_EGL ? row->displays : (struct device_list){0}) {
 		const struct step *failure = display_failure(display);
 		long reached = failure ? 1 + (long)failure->stage
 				       : DEPTH_PASSED + (row_renders(row, true) != NULL);
 		deepest = reached > deepest ? reached : deepest;
 	}
-	FOR_EACH (processor, side == SIDE_CL ? row->processors : (struct processor_list){0}) {
+	FOR_EACH (processor, api == API_OPENCL ? row->processors : (struct device_list){0}) {
 		const struct step *failure = processor->outcome->failure;
 		long reached =
 			failure ? 1 + !text_is(failure->call, "clCreateContext") : DEPTH_PASSED;
@@ -23,34 +23,34 @@ static long depth(const struct row *row, enum side side)
 }
 
 /* Where there are GPUs only they count, so falling back to software is never progress. */
-static long side_depth(const struct machine *machine, enum side side)
+static long side_depth(const struct machine *machine, enum api_id api)
 {
 	long total = machine->counted.len ? 2L * DEPTH_PASSED : 0;
 	FOR_EACH (row, machine->counted.len ? machine->counted : machine->rows) {
-		long reached = depth(row, side);
+		long reached = depth(row, api);
 		if (machine->counted.len) {
 			total += reached;
 		} else if (reached > total) {
 			total = reached;
 		}
 	}
-	const struct stack *stack = exam_stack(machine->exam, side);
-	bool loads = !stack_is_split(stack) &&
-		     (!machine->counted.len || machine_side_works(machine, side));
-	return 4 * total + (*stack->loader->path != '\0') + loads;
+	const struct loader *loader = result_loader(machine->result, api);
+	bool loads = !loader_is_split(loader) &&
+		     (!machine->counted.len || machine_side_works(machine, api));
+	return 4 * total + (*loader->library->path != '\0') + loads;
 }
 
 /* Whether GL and OpenCL at least load into one process. */
 static long sharing_depth(const struct machine *machine)
 {
-	FOR_EACH (attempt, machine->exam->attempts) {
+	FOR_EACH (attempt, machine->result->attempts) {
 		if (attempt->outcome->failure &&
 		    attempt->outcome->failure->stage < STAGE_CL_GL_MATCH) {
 			return 0;
 		}
 	}
-	return machine->exam->attempts.len && machine_side_works(machine, SIDE_EGL) &&
-	       machine_side_works(machine, SIDE_CL);
+	return machine->result->attempts.len && machine_side_works(machine, API_EGL) &&
+	       machine_side_works(machine, API_OPENCL);
 }
 
 static long score(const struct machine *machine)
@@ -64,7 +64,7 @@ static long score(const struct machine *machine)
 		on_gpus += caps_settled(wanted) & CAP(cap) ? machine_count(machine, cap) : 0;
 	}
 	return (on_gpus * 8 + __builtin_popcount(passing & wanted)) * 100000 +
-	       side_depth(machine, SIDE_EGL) + side_depth(machine, SIDE_CL) +
+	       side_depth(machine, API_EGL) + side_depth(machine, API_OPENCL) +
 	       sharing_depth(machine);
 }
 
@@ -80,7 +80,7 @@ static bool keeps_gpus(const struct machine *before, const struct machine *after
 		if (!kept) {
 			return false;
 		}
-		distinct += row->answers[SIDE_EGL] == row;
+		distinct += row->answers[API_EGL] == row;
 	}
 	for (enum capability cap = CAP_GPU; cap < CAP_COUNT; cap++) {
 		if (machine_count(after, cap) < machine_count(before, cap)) {
@@ -90,10 +90,10 @@ static bool keeps_gpus(const struct machine *before, const struct machine *after
 	return after->counted.len >= distinct;
 }
 
-static bool has_error(const struct stack *stack, const char *error)
+static bool has_error(const struct loader *loader, const char *error)
 {
-	bool found = text_is(stack->loader->error, error);
-	FOR_EACH (driver, stack->drivers) {
+	bool found = text_is(loader->library->error, error);
+	FOR_EACH (driver, loader->drivers) {
 		found = found || text_is(driver->library->error, error);
 	}
 	return found;
@@ -103,14 +103,14 @@ static bool has_error(const struct stack *stack, const char *error)
 static bool clears_a_fault(const struct machine *before, const struct machine *after,
 			   const struct remedy *remedy)
 {
-	const struct stack *old = exam_stack(before->exam, remedy->side);
-	const struct stack *now = exam_stack(after->exam, remedy->side);
-	if (machine_side_works(before, remedy->side == SIDE_EGL ? SIDE_EGL : SIDE_CL)) {
+	const struct loader *old = result_loader(before->result, remedy->api);
+	const struct loader *now = result_loader(after->result, remedy->api);
+	if (machine_side_works(before, remedy->api == API_EGL ? API_EGL : API_OPENCL)) {
 		return false;
 	}
 	bool cleared = remedy->kind == REMEDY_REPAIR_MANIFEST ||
 		       (remedy->kind == REMEDY_REGISTER &&
-			machine_lacks_driver(before, remedy->side, remedy->subject));
+			machine_lacks_driver(before, remedy->api, remedy->subject));
 	FOR_EACH (driver,
 		  remedy->kind == REMEDY_ADD_DIRECTORY ? old->drivers : (struct driver_list){0}) {
 		cleared = cleared || (text_has(driver->library->error, remedy->subject) &&
@@ -128,8 +128,8 @@ long remedy_gain(const struct machine *before, const struct machine *after,
 	if (!keeps_gpus(before, after) || (lost && after->counted.len <= before->counted.len)) {
 		return 0;
 	}
-	if (remedy->side == SIDE_EGL && machine_misses_gpu(before) && !after->counted.len &&
-	    !*exam_stack(before->exam, remedy->side)->loader->error) {
+	if (remedy->api == API_EGL && machine_misses_gpu(before) && !after->counted.len &&
+	    !*result_loader(before->result, remedy->api)->library->error) {
 		return clears_a_fault(before, after, remedy);
 	}
 	long gain = score(after) - score(before);

@@ -16,11 +16,11 @@ bool ask(struct walk *walk, const char *question, bool answer, const char *evide
 	return answer;
 }
 
-struct cause *cause_new(enum finding_kind kind, enum side side, const char *subject,
+struct cause *cause_new(enum finding_kind kind, enum api_id api, const char *subject,
 			const char *summary)
 {
 	struct cause *cause = NEW(struct cause);
-	*cause = (struct cause){kind, side, RECORD_NEW(finding), 0};
+	*cause = (struct cause){kind, api, RECORD_NEW(finding), 0};
 	cause->finding->id = catalogue[kind].id;
 	cause->finding->severity =
 		catalogue[kind].trait == TRAIT_NOTE ? SEVERITY_NOTE : SEVERITY_WARNING;
@@ -40,23 +40,23 @@ struct cause *causes_find(struct cause_list causes, enum finding_kind kind, cons
 	return NULL;
 }
 
-static struct cause *add_cause(struct inquiry *inquiry, enum finding_kind kind, enum side side,
+static struct cause *add_cause(struct inquiry *inquiry, enum finding_kind kind, enum api_id api,
 			       const char *subject, const char *summary)
 {
 	struct cause *cause = causes_find(inquiry->causes, kind, subject);
 	if (!cause) {
-		cause = cause_new(kind, side, subject, summary);
+		cause = cause_new(kind, api, subject, summary);
 		PUSH(inquiry->causes, cause);
 	}
 	return cause;
 }
 
-struct finding *remark(struct inquiry *inquiry, enum finding_kind kind, enum side side,
+struct finding *remark(struct inquiry *inquiry, enum finding_kind kind, enum api_id api,
 		       const char *subject, const char *format, ...)
 {
 	va_list args;
 	va_start(args, format);
-	struct cause *cause = add_cause(inquiry, kind, side, subject, text_vformat(format, args));
+	struct cause *cause = add_cause(inquiry, kind, api, subject, text_vformat(format, args));
 	va_end(args);
 	return cause->finding;
 }
@@ -68,12 +68,12 @@ struct finding *conclude(struct walk *walk, enum finding_kind kind, const char *
 	va_start(args, format);
 	size_t known = walk->inquiry->causes.len;
 	struct cause *cause =
-		add_cause(walk->inquiry, kind, walk->side, subject, text_vformat(format, args));
+		add_cause(walk->inquiry, kind, walk->api, subject, text_vformat(format, args));
 	va_end(args);
 	bool is_another_gpu = false;
 	FOR_EACH (other, walk->inquiry->walks) {
 		is_another_gpu = is_another_gpu ||
-				 (other->cause == cause && other->row && other->side == walk->side);
+				 (other->cause == cause && other->row && other->api == walk->api);
 	}
 	if (known == walk->inquiry->causes.len && walk->row && is_another_gpu) {
 		add_evidence(cause->finding, "also on %s", row_label(walk->row));
@@ -137,21 +137,21 @@ struct finding *conclude_death(struct walk *walk, const char *driver, const stru
 }
 
 const struct walk *inquiry_walk(const struct inquiry *inquiry, const struct row *row,
-				enum side side)
+				enum api_id api)
 {
 	FOR_EACH (walk, inquiry->walks) {
-		if (walk->row == row && walk->side == side) {
+		if (walk->row == row && walk->api == api) {
 			return walk;
 		}
 	}
 	return NULL;
 }
 
-const char *display_library(const struct exam *exam, const struct display *display)
+const char *display_library(const struct result *result, const struct device *display)
 {
 	struct driver_list loaded = {0};
 	int first = 0;
-	FOR_EACH (driver, exam->egl->drivers) {
+	FOR_EACH (driver, result->loaders[API_EGL]->drivers) {
 		if (driver->library->has_entry) {
 			PUSH(loaded, driver);
 		}
@@ -174,39 +174,38 @@ bool walk_may_use(const struct walk *walk, const char *library)
 	       library_may_serve(library, row->gpu->vendor_id, row->gpu->kernel_driver);
 }
 
-static struct walk *start_walk(struct inquiry *inquiry, const struct row *row, enum side side,
+static struct walk *start_walk(struct inquiry *inquiry, const struct row *row, enum api_id api,
 			       unsigned blocks)
 {
 	struct walk *walk = NEW(struct walk);
 	*walk = (struct walk){
-		.inquiry = inquiry, .row = row, .side = side, .blocks = blocks & inquiry->failed};
+		.inquiry = inquiry, .row = row, .api = api, .blocks = blocks & inquiry->failed};
 	PUSH(inquiry->walks, walk);
 	return walk;
 }
 
-const struct display *walk_display(const struct walk *walk)
+const struct device *walk_display(const struct walk *walk)
 {
-	FOR_EACH (display, walk->row && walk->side == SIDE_EGL
-				   ? walk->row->answers[SIDE_EGL]->displays
-				   : (struct display_list){0}) {
-		if (walk_may_use(walk, display_library(walk->inquiry->exam, display))) {
+	FOR_EACH (display, walk->row && walk->api == API_EGL ? walk->row->answers[API_EGL]->displays
+							     : (struct device_list){0}) {
+		if (walk_may_use(walk, display_library(walk->inquiry->result, display))) {
 			return display;
 		}
 	}
 	return NULL;
 }
 
-const struct processor *walk_processor(const struct walk *walk)
+const struct device *walk_processor(const struct walk *walk)
 {
 	const struct row *row =
-		walk->row && walk->side == SIDE_CL ? walk->row->answers[SIDE_CL] : NULL;
+		walk->row && walk->api == API_OPENCL ? walk->row->answers[API_OPENCL] : NULL;
 	return row && row->processors.len ? row->processors.at[0] : NULL;
 }
 
 static void walk_side(struct walk *walk)
 {
-	const struct display *display = walk_display(walk);
-	const struct processor *processor = walk_processor(walk);
+	const struct device *display = walk_display(walk);
+	const struct device *processor = walk_processor(walk);
 	bool has_device = display || processor;
 	if (!has_device && branch_split(walk)) {
 		return;
@@ -230,9 +229,9 @@ static void walk_side(struct walk *walk)
 	}
 }
 
-static bool row_fails(const struct row *row, enum side side)
+static bool row_fails(const struct row *row, enum api_id api)
 {
-	if (side == SIDE_CL) {
+	if (api == API_OPENCL) {
 		return row->processors.len && !row_computes(row) &&
 		       row->processors.at[0]->outcome->failure;
 	}
@@ -240,21 +239,21 @@ static bool row_fails(const struct row *row, enum side side)
 	       display_failure(row->displays.at[0]);
 }
 
-static void walk_rows(struct inquiry *inquiry, enum side side)
+static void walk_rows(struct inquiry *inquiry, enum api_id api)
 {
 	const struct machine *machine = inquiry->machine;
-	unsigned caps = side == SIDE_EGL ? CAPS_EGL : CAPS_CL;
-	bool works = machine_side_works(machine, side);
+	unsigned caps = api == API_EGL ? CAPS_EGL : CAPS_CL;
+	bool works = machine_side_works(machine, api);
 	bool explained = works;
 	FOR_EACH (walk, inquiry->walks) {
-		explained = explained || walk->side == side;
+		explained = explained || walk->api == api;
 	}
-	if (stack_is_split(exam_stack(inquiry->exam, side))) {
-		explained = branch_split(start_walk(inquiry, NULL, side, caps));
+	if (loader_is_split(result_loader(inquiry->result, api))) {
+		explained = branch_split(start_walk(inquiry, NULL, api, caps));
 	}
 	FOR_EACH (row, machine->counted) {
-		if (!row_holds(machine, row, side == SIDE_EGL ? CAP_GPU : CAP_COMPUTE)) {
-			walk_side(start_walk(inquiry, row, side, caps));
+		if (!row_holds(machine, row, api == API_EGL ? CAP_GPU : CAP_COMPUTE)) {
+			walk_side(start_walk(inquiry, row, api, caps));
 			explained = true;
 		}
 	}
@@ -264,14 +263,14 @@ static void walk_rows(struct inquiry *inquiry, enum side side)
 			!works && !machine->counted.len && row->standing != STANDING_LEFT_OUT;
 		bool matters = row->gpu->software ||
 			       (row->standing == STANDING_VIRTUAL && node && node->error);
-		if (!row->counted && machine_includes(machine, row) && row_fails(row, side) &&
+		if (!row->counted && machine_includes(machine, row) && row_fails(row, api) &&
 		    (decides || matters)) {
-			walk_side(start_walk(inquiry, row, side, decides ? caps : 0));
+			walk_side(start_walk(inquiry, row, api, decides ? caps : 0));
 			explained = explained || decides;
 		}
 	}
 	if (!explained) {
-		walk_side(start_walk(inquiry, NULL, side, caps));
+		walk_side(start_walk(inquiry, NULL, api, caps));
 	}
 }
 
@@ -282,7 +281,7 @@ static void check_hidden(struct inquiry *inquiry)
 			       (!inquiry->machine->counted.len && !inquiry->machine->selected);
 		if (row->standing == STANDING_HIDDEN && decides) {
 			struct finding *finding = conclude(
-				start_walk(inquiry, row, SIDE_CL, CAPS_CL), FINDING_GPU_HIDDEN,
+				start_walk(inquiry, row, API_OPENCL, CAPS_CL), FINDING_GPU_HIDDEN,
 				row->hidden_by,
 				"%s='%s' hides %s from OpenCL, which can then run only on the CPU.",
 				row->hidden_by,
@@ -298,7 +297,7 @@ static void check_request(struct inquiry *inquiry)
 	const struct machine *machine = inquiry->machine;
 	const struct request *request = machine->request;
 	if (*request->device && !machine->selected) {
-		remark(inquiry, FINDING_DEVICE_NOT_FOUND, SIDE_EGL, request->device,
+		remark(inquiry, FINDING_DEVICE_NOT_FOUND, API_EGL, request->device,
 		       "No device matches %s.", request->device)
 			->blocks = inquiry->failed;
 		return;
@@ -312,7 +311,7 @@ static void check_request(struct inquiry *inquiry)
 		bool too_few = (size_t)request->min_gpus > machine->counted.len ||
 			       (unexplained & CAP(cap));
 		if ((inquiry->failed & CAP(cap)) && count < request->min_gpus && too_few) {
-			remark(inquiry, FINDING_TOO_FEW_GPUS, SIDE_EGL, "--min-gpus",
+			remark(inquiry, FINDING_TOO_FEW_GPUS, API_EGL, "--min-gpus",
 			       "%d GPUs are required, and %d pass of %zu given.", request->min_gpus,
 			       count, machine->counted.len)
 				->blocks |= CAP(cap);
@@ -326,31 +325,31 @@ static void walk_sharing(struct inquiry *inquiry)
 	FOR_EACH (row, machine->counted) {
 		if (!row_holds(machine, row, CAP_INTEROP)) {
 			bool has_route = row_holds(machine, row, CAP_ZERO_COPY);
-			branch_sharing(start_walk(inquiry, row, SIDE_SHARING,
+			branch_sharing(start_walk(inquiry, row, API_SHARING,
 						  has_route ? CAP(CAP_INTEROP) : CAPS_SHARING));
 		}
 	}
 	if (!machine->counted.len && (inquiry->failed & CAP(CAP_INTEROP))) {
-		branch_sharing(start_walk(inquiry, NULL, SIDE_SHARING, CAPS_SHARING));
+		branch_sharing(start_walk(inquiry, NULL, API_SHARING, CAPS_SHARING));
 	}
 }
 
-struct inquiry *inquiry_run(const struct exam *exam, const struct request *request)
+struct inquiry *inquiry_run(const struct result *result, const struct request *request)
 {
 	struct inquiry *inquiry = NEW(struct inquiry);
-	const struct machine *machine = machine_join(exam, request);
-	*inquiry = (struct inquiry){.machine = machine, .exam = exam, .host = exam->host};
+	const struct machine *machine = machine_join(result, request);
+	*inquiry = (struct inquiry){.machine = machine, .result = result, .host = result->host};
 	inquiry->failed = verdicts_with(machine_verdicts(machine), STATUS_FAIL);
 	unsigned wanted = request_wanted(request);
 	if (wanted & CAPS_EGL) {
-		walk_rows(inquiry, SIDE_EGL);
+		walk_rows(inquiry, API_EGL);
 	}
 	if (wanted & CAPS_CL) {
 		check_hidden(inquiry);
-		walk_rows(inquiry, SIDE_CL);
+		walk_rows(inquiry, API_OPENCL);
 	}
 	if (!machine->counted.len && ((inquiry->failed & CAP(CAP_GPU)) || !(wanted & CAPS_EGL))) {
-		branch_no_gpu(start_walk(inquiry, NULL, SIDE_EGL, CAP(CAP_GPU)));
+		branch_no_gpu(start_walk(inquiry, NULL, API_EGL, CAP(CAP_GPU)));
 	}
 	if (wanted & CAPS_SHARING) {
 		walk_sharing(inquiry);

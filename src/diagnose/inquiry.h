@@ -1,4 +1,5 @@
-/* The decision tree at work on one exam: the questions that it asked, and the causes that it found.
+/* The decision tree at work on one result: the questions that it asked, and the causes that it
+ * found.
  */
 #pragma once
 
@@ -7,7 +8,7 @@
 
 struct cause {
 	enum finding_kind kind;
-	enum side side;
+	enum api_id api;
 	struct finding *finding;
 	int round; /* how many fixes had to be made before it showed */
 };
@@ -18,7 +19,7 @@ struct cause_list LIST_OF(struct cause);
 struct walk {
 	struct inquiry *inquiry;
 	const struct row *row;
-	enum side side;
+	enum api_id api;
 	unsigned
 		blocks; /* the capabilities that fail with it; none if nothing depends on the row */
 	struct line_list questions;
@@ -27,25 +28,25 @@ struct walk {
 
 struct inquiry {
 	const struct machine *machine;
-	const struct exam *exam;
+	const struct result *result;
 	const struct host *host;
 	unsigned failed; /* capabilities */
 	struct cause_list causes;
 	struct LIST_OF(struct walk) walks;
 };
 
-struct inquiry *inquiry_run(const struct exam *exam, const struct request *request);
+struct inquiry *inquiry_run(const struct result *result, const struct request *request);
 const struct walk *inquiry_walk(const struct inquiry *inquiry, const struct row *row,
-				enum side side);
+				enum api_id api);
 
 /* Records a question with its answer and evidence, and returns the answer. */
 bool ask(struct walk *walk, const char *question, bool answer, const char *evidence);
 /* A new cause, with the catalogue's advice as its fix. */
-struct cause *cause_new(enum finding_kind kind, enum side side, const char *subject,
+struct cause *cause_new(enum finding_kind kind, enum api_id api, const char *subject,
 			const char *summary);
 struct cause *causes_find(struct cause_list causes, enum finding_kind kind, const char *subject);
 /* Adds a finding that blocks nothing. One fault is one finding: the same kind and subject merge. */
-struct finding *remark(struct inquiry *inquiry, enum finding_kind kind, enum side side,
+struct finding *remark(struct inquiry *inquiry, enum finding_kind kind, enum api_id api,
 		       const char *subject, const char *format, ...) PRINTF(5);
 /* Adds a finding as the walk's cause. */
 struct finding *conclude(struct walk *walk, enum finding_kind kind, const char *subject,
@@ -70,18 +71,18 @@ bool branch_companions(struct walk *walk);
 bool branch_limit(struct walk *walk);
 void branch_no_device(struct walk *walk);
 void branch_no_gpu(struct walk *walk);
-void branch_display(struct walk *walk, const struct display *display);
-void branch_processor(struct walk *walk, const struct processor *processor);
+void branch_display(struct walk *walk, const struct device *display);
+void branch_processor(struct walk *walk, const struct device *processor);
 void branch_sharing(struct walk *walk);
 void check_warnings(struct inquiry *inquiry);
 /* Reports a registered driver that the loader drops. Returns false if it keeps it. */
 bool explain_dropped_driver(struct walk *walk, const struct driver *driver);
 
 /* The driver library behind a device, or "" where it is not known. */
-const char *display_library(const struct exam *exam, const struct display *display);
+const char *display_library(const struct result *result, const struct device *display);
 /* The walk's own device, or NULL. Mesa also lists GPUs that it cannot drive; those do not count. */
-const struct display *walk_display(const struct walk *walk);
-const struct processor *walk_processor(const struct walk *walk);
+const struct device *walk_display(const struct walk *walk);
+const struct device *walk_processor(const struct walk *walk);
 /* Whether a driver of this name could be the one for the walk's row. */
 bool walk_may_use(const struct walk *walk, const char *library);
 /* The plain gl-sharing attempt that says most about a row, or about software if it is NULL. */

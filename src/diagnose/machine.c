@@ -92,7 +92,7 @@ static struct row *card_row(const struct host *host, const struct card *card)
 	return row;
 }
 
-static struct row *display_row(struct display *display)
+static struct row *display_row(struct device *display)
 {
 	struct row *row = new_row();
 	struct gpu *gpu = row->gpu;
@@ -129,7 +129,7 @@ static struct row *display_row(struct display *display)
 }
 
 /* AMD's query, and NVIDIA's on old drivers, give no PCI domain. */
-static const char *full_address(const struct host *host, const struct processor *processor)
+static const char *full_address(const struct host *host, const struct device *processor)
 {
 	if (!text_starts(processor->pci, "0000:") ||
 	    text_has_word(processor->extensions, "cl_khr_pci_bus_info")) {
@@ -146,7 +146,7 @@ static const char *full_address(const struct host *host, const struct processor 
 	return matches.len == 1 ? matches.at[0] : processor->pci;
 }
 
-static struct row *processor_row(const struct host *host, struct processor *processor)
+static struct row *processor_row(const struct host *host, struct device *processor)
 {
 	struct row *row = new_row();
 	struct gpu *gpu = row->gpu;
@@ -193,27 +193,27 @@ static void finish_row(struct row *row)
 	gpu->name = text_or(gpu->name, text_or(gpu->kernel_driver, "unnamed device"));
 }
 
-struct machine *machine_join(const struct exam *exam, const struct request *request)
+struct machine *machine_join(const struct result *result, const struct request *request)
 {
 	struct machine *machine = NEW(struct machine);
-	machine->exam = exam;
+	machine->result = result;
 	machine->request = request;
-	FOR_EACH (card, exam->host->cards) {
-		add(machine, card_row(exam->host, card));
+	FOR_EACH (card, result->host->cards) {
+		add(machine, card_row(result->host, card));
 	}
-	FOR_EACH (device, exam->cuda_devices) {
+	FOR_EACH (device, result->cuda_devices) {
 		add(machine, cuda_row(device));
 	}
 	bool listed = false;
-	FOR_EACH (display, exam->egl_devices) {
+	FOR_EACH (display, result->devices[API_EGL]) {
 		/* A driver without device enumeration is known only through a platform display. */
 		if (display->kind == DISPLAY_DEVICE || (!listed && display_drawn(display))) {
 			add(machine, display_row(display));
 			listed = true;
 		}
 	}
-	FOR_EACH (processor, exam->cl_devices) {
-		add(machine, processor_row(exam->host, processor));
+	FOR_EACH (processor, result->devices[API_OPENCL]) {
+		add(machine, processor_row(result->host, processor));
 	}
 	FOR_EACH (row, machine->rows) {
 		finish_row(row);
@@ -280,7 +280,7 @@ const char *row_relation_reason(const struct row *a, const struct row *b)
 	return reason;
 }
 
-struct row *machine_display_row(const struct machine *machine, const struct display *display)
+struct row *machine_display_row(const struct machine *machine, const struct device *display)
 {
 	FOR_EACH (row, machine->rows) {
 		FOR_EACH (own, row->displays) {
@@ -292,7 +292,7 @@ struct row *machine_display_row(const struct machine *machine, const struct disp
 	return NULL;
 }
 
-struct row *machine_processor_row(const struct machine *machine, const struct processor *processor)
+struct row *machine_processor_row(const struct machine *machine, const struct device *processor)
 {
 	FOR_EACH (row, machine->rows) {
 		FOR_EACH (own, row->processors) {
@@ -316,9 +316,9 @@ bool machine_includes(const struct machine *machine, const struct row *row)
 	       !(row->processors.len && selected->processors.len);
 }
 
-bool row_has_device(const struct row *row, enum side side)
+bool row_has_device(const struct row *row, enum api_id api)
 {
-	return side == SIDE_EGL ? row->displays.len : row->processors.len;
+	return api == API_EGL ? row->displays.len : row->processors.len;
 }
 
 const char *row_label(const struct row *row)
@@ -332,6 +332,6 @@ const char *row_label(const struct row *row)
 const struct node *row_main_node(const struct machine *machine, const struct row *row)
 {
 	return row->card && row->card->nodes.len
-		       ? host_node(machine->exam->host, row->card->nodes.at[0])
+		       ? host_node(machine->result->host, row->card->nodes.at[0])
 		       : NULL;
 }

@@ -14,8 +14,8 @@ enum standing {
 struct row {
 	struct gpu *gpu;
 	const struct card *card;
-	struct display_list displays;
-	struct processor_list processors;
+	struct device_list displays;
+	struct device_list processors;
 	enum standing standing;
 	const char *hidden_by;
 	/* Whether the verdicts must hold on it: it is given, and --device does not rule it out. */
@@ -30,7 +30,7 @@ struct row {
 struct row_list LIST_OF(struct row);
 
 struct machine {
-	const struct exam *exam;
+	const struct result *result;
 	const struct request *request;
 	struct row_list rows;
 	struct row_list counted;
@@ -43,7 +43,7 @@ enum relation {
 	RELATION_DIFFERENT,
 };
 
-struct machine *machine_join(const struct exam *exam, const struct request *request);
+struct machine *machine_join(const struct result *result, const struct request *request);
 /* Decides the standing of each joined row. */
 void machine_judge_standing(struct machine *machine);
 
@@ -52,13 +52,13 @@ bool gpus_are_same(const struct gpu *a, const struct gpu *b);
 enum relation row_relation(const struct row *a, const struct row *b);
 /* What that is based on: "same UUID", "different PCI addresses". */
 const char *row_relation_reason(const struct row *a, const struct row *b);
-/* Never NULL for a device of the machine's exam; NULL for a platform display. */
-struct row *machine_display_row(const struct machine *machine, const struct display *display);
-struct row *machine_processor_row(const struct machine *machine, const struct processor *processor);
+/* Never NULL for a device of the machine's result; NULL for a platform display. */
+struct row *machine_display_row(const struct machine *machine, const struct device *display);
+struct row *machine_processor_row(const struct machine *machine, const struct device *processor);
 /* Whether --device leaves the row in the probe. */
 bool machine_includes(const struct machine *machine, const struct row *row);
 /* Whether the row has an EGL device, or for SIDE_CL an OpenCL device. */
-bool row_has_device(const struct row *row, enum side side);
+bool row_has_device(const struct row *row, enum api_id api);
 /* "NVIDIA H100 (0000:00:06.0)". */
 const char *row_label(const struct row *row);
 /* The node without which the GPU cannot be used at all, or NULL. */

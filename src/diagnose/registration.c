@@ -30,25 +30,25 @@ static bool is_kept(const struct driver *driver, const struct driver *dropped)
 	       !step_is_fatal(driver->alone->failure);
 }
 
-static bool register_egl(struct remedy *remedy, const struct exam *exam,
+static bool register_egl(struct remedy *remedy, const struct result *result,
 			 const struct driver *dropped, const char *added, const char *manifest)
 {
 	struct texts manifests = {0};
 	if (*added && !*manifest) {
-		manifest = remedy_add_file(remedy, exam->host, added, "vendor.json",
-					   manifest_text(SIDE_EGL, added), "");
+		manifest = remedy_add_file(remedy, result->host, added, "vendor.json",
+					   manifest_text(API_EGL, added), "");
 	}
 	texts_add(&manifests, manifest);
-	FOR_EACH (driver, exam->egl->drivers) {
+	FOR_EACH (driver, result->loaders[API_EGL]->drivers) {
 		texts_add(&manifests, is_kept(driver, dropped) ? driver->manifest : "");
 	}
 	remedy_set(remedy, "__EGL_VENDOR_LIBRARY_FILENAMES", texts_join(manifests, ":"));
 	return manifests.len && (!*added || *manifest);
 }
 
-static bool offers_devices(const struct exam *exam, const struct driver *driver)
+static bool offers_devices(const struct result *result, const struct driver *driver)
 {
-	FOR_EACH (platform, exam->cl_platforms) {
+	FOR_EACH (platform, result->platforms) {
 		if (platform->device_count && text_is(platform->library, driver->library->path)) {
 			return true;
 		}
@@ -56,12 +56,12 @@ static bool offers_devices(const struct exam *exam, const struct driver *driver)
 	return false;
 }
 
-static bool register_cl(struct remedy *remedy, const struct exam *exam,
+static bool register_cl(struct remedy *remedy, const struct result *result,
 			const struct driver *dropped, const char *added)
 {
-	const struct stack *stack = exam->opencl;
-	const struct host *host = exam->host;
-	bool khronos = stack->loader_kind == LOADER_KHRONOS;
+	const struct loader *loader = result->loaders[API_OPENCL];
+	const struct host *host = result->host;
+	bool khronos = loader->kind == LOADER_KHRONOS;
 	if (khronos && *added) {
 		remedy_set(remedy, "OCL_ICD_FILENAMES",
 			   text_append(variables_text(host->variables, "OCL_ICD_FILENAMES"), ":",
@@ -71,9 +71,9 @@ static bool register_cl(struct remedy *remedy, const struct exam *exam,
 	struct texts libraries = {0};
 	struct texts idle = {0};
 	texts_add(&libraries, added);
-	FOR_EACH (driver, stack->drivers) {
+	FOR_EACH (driver, loader->drivers) {
 		if (is_kept(driver, dropped) && driver->library->has_entry) {
-			texts_add(offers_devices(exam, driver) ? &libraries : &idle,
+			texts_add(offers_devices(result, driver) ? &libraries : &idle,
 				  driver->library->name);
 		}
 	}
@@ -87,7 +87,7 @@ static bool register_cl(struct remedy *remedy, const struct exam *exam,
 		for (size_t i = 0; i < libraries.len; i++) {
 			const char *path = remedy_add_file(
 				remedy, host, texts_join(libraries, ":"), text_format("%zu.icd", i),
-				manifest_text(SIDE_CL, libraries.at[i]), "");
+				manifest_text(API_OPENCL, libraries.at[i]), "");
 			remedy_set(remedy, "OCL_ICD_VENDORS",
 				   text_format("%s/", path_directory(path)));
 		}
@@ -95,14 +95,14 @@ static bool register_cl(struct remedy *remedy, const struct exam *exam,
 	return libraries.len;
 }
 
-bool remedy_register(struct remedy *remedy, const struct exam *exam, const struct driver *dropped,
-		     const char *added, const char *added_manifest)
+bool remedy_register(struct remedy *remedy, const struct result *result,
+		     const struct driver *dropped, const char *added, const char *added_manifest)
 {
-	enum loader_kind kind = exam_stack(exam, remedy->side)->loader_kind;
+	enum loader_kind kind = result_loader(result, remedy->api)->kind;
 	if (kind == LOADER_NONE || kind == LOADER_OTHER || text_has(added, ":") ||
 	    text_has(added, "\n")) {
 		return false;
 	}
-	return kind == LOADER_GLVND ? register_egl(remedy, exam, dropped, added, added_manifest)
-				    : register_cl(remedy, exam, dropped, added);
+	return kind == LOADER_GLVND ? register_egl(remedy, result, dropped, added, added_manifest)
+				    : register_cl(remedy, result, dropped, added);
 }

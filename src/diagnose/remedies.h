@@ -1,6 +1,6 @@
 /*
- * Changes that might mend a failed exam, the likeliest first, and how to judge
- * the exam that follows one. None widens a job's share of the GPUs, and none
+ * Changes that might mend a failed result, the likeliest first, and how to judge
+ * the result that follows one. None widens a job's share of the GPUs, and none
  * loads a library from a place that is not trusted.
  */
 #pragma once
@@ -22,7 +22,7 @@ long remedy_gain(const struct machine *before, const struct machine *after,
 		 const struct remedy *remedy);
 
 /* For the files of remedies.c and registration.c. */
-struct remedy *remedy_new(enum remedy_kind kind, enum side side, const char *subject,
+struct remedy *remedy_new(enum remedy_kind kind, enum api_id api, const char *subject,
 			  const char *detail);
 void remedy_set(struct remedy *remedy, const char *name, const char *value);
 /* Adds a file or link in the private directory, and returns its path; "" if there is no such
@@ -33,5 +33,5 @@ const char *remedy_add_file(struct remedy *remedy, const struct host *host, cons
  * Makes the loader use `added`, if it is given, and every registered driver but
  * `dropped`. Returns false if that cannot be done here.
  */
-bool remedy_register(struct remedy *remedy, const struct exam *exam, const struct driver *dropped,
-		     const char *added, const char *added_manifest);
+bool remedy_register(struct remedy *remedy, const struct result *result,
+		     const struct driver *dropped, const char *added, const char *added_manifest);

@@ -24,7 +24,7 @@ static bool node_is_withheld(const struct node *node)
 
 static const char *why_left_out(const struct machine *machine, const struct row *row)
 {
-	const struct host *host = machine->exam->host;
+	const struct host *host = machine->result->host;
 	const struct node *node = row_main_node(machine, row);
 	if (text_matches(row->card->kernel_driver, "vfio* pci-stub")) {
 		return "set aside for a virtual machine";
@@ -142,17 +142,17 @@ static void excuse_forbidden_entries(struct machine *machine)
 	}
 }
 
-static void find_stand_in(const struct machine *machine, struct row *row, enum side side)
+static void find_stand_in(const struct machine *machine, struct row *row, enum api_id api)
 {
 	FOR_EACH (other, machine->rows) {
-		bool free = row_has_device(other, side) && other->standing == STANDING_GIVEN &&
+		bool free = row_has_device(other, api) && other->standing == STANDING_GIVEN &&
 			    row_relation(row, other) == RELATION_UNKNOWN;
 		FOR_EACH (rival, free ? machine->rows : (struct row_list){0}) {
-			free = free && (rival == other || rival->answers[side] != other ||
+			free = free && (rival == other || rival->answers[api] != other ||
 					!rival->card != !row->card);
 		}
 		if (free) {
-			row->answers[side] = other;
+			row->answers[api] = other;
 			row->gpu->remark = "not joined: it may be the same GPU as another row";
 			other->gpu->remark = row->gpu->remark;
 			return;
@@ -162,9 +162,9 @@ static void find_stand_in(const struct machine *machine, struct row *row, enum s
 
 void machine_judge_standing(struct machine *machine)
 {
-	const struct host *host = machine->exam->host;
+	const struct host *host = machine->result->host;
 	FOR_EACH (row, machine->rows) {
-		row->answers[SIDE_EGL] = row->answers[SIDE_CL] = row;
+		row->answers[API_EGL] = row->answers[API_OPENCL] = row;
 		judge_presence(machine, row);
 	}
 	excuse_forbidden_entries(machine);
@@ -180,24 +180,25 @@ void machine_judge_standing(struct machine *machine)
 	FOR_EACH (row, machine->rows) {
 		struct gpu *gpu = row->gpu;
 		const struct node *node = row_main_node(machine, row);
-		gpu->given = row->standing == STANDING_GIVEN;
-		gpu->usable = (gpu->given || gpu->software) && !(node && node->error);
-		if (gpu->given && !gpu->usable) {
+		gpu->allocated = row->standing == STANDING_GIVEN;
+		gpu->usable = (gpu->allocated || gpu->software) && !(node && node->error);
+		if (gpu->allocated && !gpu->usable) {
 			gpu->remark = text_format("%s: %s", node->path, strerror(node->error));
-		} else if (gpu->given && is_anonymous(row)) {
+		} else if (gpu->allocated && is_anonymous(row)) {
 			gpu->remark = "not joined: it gives no UUID or PCI address";
 		}
 		bool is_gpu =
 			row->standing != STANDING_SOFTWARE && row->standing != STANDING_VIRTUAL;
-		row->counted = machine->selected ? row == machine->selected && is_gpu : gpu->given;
+		row->counted =
+			machine->selected ? row == machine->selected && is_gpu : gpu->allocated;
 		if (row->counted) {
 			PUSH(machine->counted, row);
 		}
 	}
 	FOR_EACH (row, machine->counted) {
-		for (enum side side = SIDE_EGL; side <= SIDE_CL; side++) {
-			if (!row_has_device(row, side)) {
-				find_stand_in(machine, row, side);
+		for (enum api_id api = API_EGL; api <= API_OPENCL; api++) {
+			if (!row_has_device(row, api)) {
+				find_stand_in(machine, row, api);
 			}
 		}
 	}

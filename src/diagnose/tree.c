@@ -26,7 +26,7 @@ static void add_failure(struct drawing *drawing, const struct walk *walk, const 
 	/* Eight GPUs with one fault get its questions once. */
 	bool repeats = false;
 	FOR_EACH (other, drawing->shown) {
-		repeats = repeats || (other->cause == walk->cause && other->side == walk->side);
+		repeats = repeats || (other->cause == walk->cause && other->api == walk->api);
 	}
 	FOR_EACH (question, repeats ? (struct line_list){0} : walk->questions) {
 		PUSH(drawing->lines, question);
@@ -38,7 +38,7 @@ static void add_failure(struct drawing *drawing, const struct walk *walk, const 
 	PUSH(drawing->shown, walk);
 }
 
-static const char *describe_contexts(const struct display *display)
+static const char *describe_contexts(const struct device *display)
 {
 	const struct context *drawn = display_drawn(display);
 	const char *apis = "";
@@ -47,7 +47,7 @@ static const char *describe_contexts(const struct display *display)
 		if (passed(context->outcome)) {
 			apis = text_append(apis, ", ",
 					   text_format("OpenGL%s %d.%d",
-						       context->api == API_GLES ? " ES" : "",
+						       context->flavor == FLAVOR_GLES ? " ES" : "",
 						       version / 10, version % 10));
 		}
 	}
@@ -57,8 +57,8 @@ static const char *describe_contexts(const struct display *display)
 
 static void add_render(struct drawing *drawing, const struct row *row)
 {
-	const struct walk *walk = inquiry_walk(drawing->inquiry, row, SIDE_EGL);
-	const struct display *display =
+	const struct walk *walk = inquiry_walk(drawing->inquiry, row, API_EGL);
+	const struct device *display =
 		row_renders(row, true) ? row_renders(row, true) : row_renders(row, false);
 	if (display) {
 		bool software = display_is_software(display);
@@ -83,13 +83,13 @@ static void add_render(struct drawing *drawing, const struct row *row)
 
 static void add_compute(struct drawing *drawing, const struct row *row)
 {
-	const struct walk *walk = inquiry_walk(drawing->inquiry, row, SIDE_CL);
-	const struct processor *processor = row_computes(row);
+	const struct walk *walk = inquiry_walk(drawing->inquiry, row, API_OPENCL);
+	const struct device *processor = row_computes(row);
 	const struct step *failure =
 		row->processors.len ? row->processors.at[0]->outcome->failure : NULL;
 	if (processor) {
 		const struct platform *platform =
-			exam_platform(drawing->machine->exam, processor->platform);
+			result_platform(drawing->machine->result, processor->platform);
 		int version = text_version(processor->version);
 		add(drawing, 1, MARK_PASS, "compute",
 		    text_format("kernel ran on OpenCL %d.%d (%s)", version / 10, version % 10,
@@ -114,7 +114,7 @@ static void add_sharing(struct drawing *drawing, const struct row *row, const st
 				", ", attempt_variant_label(shared)));
 		return;
 	}
-	add_failure(drawing, inquiry_walk(drawing->inquiry, walked, SIDE_SHARING), "interop",
+	add_failure(drawing, inquiry_walk(drawing->inquiry, walked, API_SHARING), "interop",
 		    failure ? text_replace(step_describe(failure), "clCreateContext",
 					   "clCreateContext(CL_EGL_DISPLAY_KHR)")
 			    : "there is no pair to try");
@@ -148,9 +148,9 @@ static const struct row *software_sharing_row(const struct machine *machine)
 				  ? row_shares(machine, row, CAP_INTEROP)
 				  : attempt;
 	}
-	return attempt ? machine_processor_row(
-				 machine,
-				 exam_processor(machine->exam, attempt->platform, attempt->device))
+	return attempt ? machine_processor_row(machine,
+					       result_processor(machine->result, attempt->platform,
+								attempt->device))
 		       : NULL;
 }
 
@@ -171,7 +171,7 @@ static void add_row(struct drawing *drawing, const struct row *row, const struct
 	}
 }
 
-static void add_display(struct drawing *drawing, const struct display *display)
+static void add_display(struct drawing *drawing, const struct device *display)
 {
 	const struct step *failure = display_failure(display);
 	const struct context *drawn = display_drawn(display);
@@ -187,34 +187,35 @@ static void add_display(struct drawing *drawing, const struct display *display)
 
 static void add_machine(struct drawing *drawing, bool shows_sharing)
 {
-	const struct exam *exam = drawing->machine->exam;
+	const struct result *result = drawing->machine->result;
 	size_t start = drawing->lines.len;
 	add(drawing, 0, MARK_NONE, "This machine", "");
 	FOR_EACH (walk, drawing->inquiry->walks) {
 		const struct step *failure =
-			walk->side == SIDE_SHARING ? NULL
-						   : exam_stack(exam, walk->side)->listing->failure;
-		if (walk->row || walk->side == SIDE_SHARING || !walk->cause || !walk->blocks) {
+			walk->api == API_SHARING
+				? NULL
+				: result_loader(result, walk->api)->listing->failure;
+		if (walk->row || walk->api == API_SHARING || !walk->cause || !walk->blocks) {
 			continue;
 		}
 		if (walk->blocks == CAP(CAP_GPU)) {
 			add_failure(drawing, walk, "gpu", "no GPU renders");
 		} else {
-			add_failure(drawing, walk, walk->side == SIDE_EGL ? "render" : "compute",
-				    failure ? step_describe(failure)
-					    : text_format("%s offers no device",
-							  side_title(walk->side)));
+			add_failure(
+				drawing, walk, walk->api == API_EGL ? "render" : "compute",
+				failure ? step_describe(failure)
+					: text_format("%s offers no device", api_title(walk->api)));
 		}
 	}
 	if (shows_sharing) {
 		add_sharing(drawing, NULL, NULL);
 	}
-	FOR_EACH (display, exam->egl_devices) {
-		if (display->kind != DISPLAY_DEVICE && *exam->egl->extensions) {
+	FOR_EACH (display, result->devices[API_EGL]) {
+		if (display->kind != DISPLAY_DEVICE && *result->loaders[API_EGL]->extensions) {
 			add_display(drawing, display);
 		}
 	}
-	FOR_EACH (platform, exam->cl_platforms) {
+	FOR_EACH (platform, result->platforms) {
 		if (platform->failure && drawing->machine->request->full) {
 			add(drawing, 1, MARK_SKIP,
 			    text_format("cl:%d %s", platform->index, platform->name),

@@ -2,7 +2,7 @@
 
 #include "report/knowledge.h"
 
-struct display *row_renders(const struct row *row, bool in_hardware)
+struct device *row_renders(const struct row *row, bool in_hardware)
 {
 	FOR_EACH (display, row->displays) {
 		const struct context *context = display_drawn(display);
@@ -13,7 +13,7 @@ struct display *row_renders(const struct row *row, bool in_hardware)
 	return NULL;
 }
 
-const struct processor *row_computes(const struct row *row)
+const struct device *row_computes(const struct row *row)
 {
 	FOR_EACH (processor, row->processors) {
 		if (passed(processor->outcome)) {
@@ -25,9 +25,9 @@ const struct processor *row_computes(const struct row *row)
 
 enum relation attempt_relation(const struct machine *machine, const struct attempt *attempt)
 {
-	const struct display *display = attempt_display(machine->exam, attempt);
-	const struct processor *processor =
-		exam_processor(machine->exam, attempt->platform, attempt->device);
+	const struct device *display = attempt_display(machine->result, attempt);
+	const struct device *processor =
+		result_processor(machine->result, attempt->platform, attempt->device);
 	const struct row *gl = machine_display_row(machine, display);
 	const struct row *cl = machine_processor_row(machine, processor);
 	if (!gl || !cl || display_is_software(display) != processor_is_software(processor)) {
@@ -39,9 +39,9 @@ enum relation attempt_relation(const struct machine *machine, const struct attem
 struct attempt_list row_attempts(const struct machine *machine, const struct row *row)
 {
 	struct attempt_list attempts = {0};
-	FOR_EACH (attempt, machine->exam->attempts) {
+	FOR_EACH (attempt, machine->result->attempts) {
 		bool bears = false;
-		FOR_EACH (display, row->answers[SIDE_EGL]->displays) {
+		FOR_EACH (display, row->answers[API_EGL]->displays) {
 			bears = bears || display->index == attempt->egl;
 		}
 		FOR_EACH (processor, row->processors) {
@@ -64,7 +64,7 @@ const struct attempt *row_shares(const struct machine *machine, const struct row
 		if (fits && passed(attempt->outcome) && !attempt_is_control(attempt) &&
 		    attempt_relation(machine, attempt) != RELATION_DIFFERENT &&
 		    !(row->counted &&
-		      display_is_software(attempt_display(machine->exam, attempt)))) {
+		      display_is_software(attempt_display(machine->result, attempt)))) {
 			return attempt;
 		}
 	}
@@ -76,9 +76,9 @@ bool row_holds(const struct machine *machine, const struct row *row, enum capabi
 	switch (capability) {
 	case CAP_RENDER:
 	case CAP_GPU:
-		return row_renders(row->answers[SIDE_EGL], capability == CAP_GPU);
+		return row_renders(row->answers[API_EGL], capability == CAP_GPU);
 	case CAP_COMPUTE:
-		return row_computes(row->answers[SIDE_CL]);
+		return row_computes(row->answers[API_OPENCL]);
 	default:
 		return row_shares(machine, row, capability);
 	}
@@ -87,10 +87,10 @@ bool row_holds(const struct machine *machine, const struct row *row, enum capabi
 int machine_count(const struct machine *machine, enum capability capability)
 {
 	/* Of rows that stand in for each other, only the one that has the device is counted. */
-	enum side side = capability == CAP_COMPUTE ? SIDE_CL : SIDE_EGL;
+	enum api_id api = capability == CAP_COMPUTE ? API_OPENCL : API_EGL;
 	int count = 0;
 	FOR_EACH (row, machine->counted) {
-		count += (row->answers[side] == row || machine->selected) &&
+		count += (row->answers[api] == row || machine->selected) &&
 			 row_holds(machine, row, capability == CAP_RENDER ? CAP_GPU : capability);
 	}
 	return count;
@@ -107,7 +107,7 @@ static bool holds_on_devices(const struct machine *machine, enum capability capa
 			every = every && (holds || !row->counted);
 		}
 	}
-	FOR_EACH (display, machine->exam->egl_devices) {
+	FOR_EACH (display, machine->result->devices[API_EGL]) {
 		some = some ||
 		       (capability == CAP_RENDER && !machine->selected && display_drawn(display));
 	}
@@ -118,8 +118,9 @@ static bool holds(const struct machine *machine, enum capability capability)
 {
 	const struct request *request = machine->request;
 	/* Devices that were reached only by leaving a driver out are out of any program's reach. */
-	if (((CAP(capability) & CAPS_EGL) && stack_is_split(machine->exam->egl)) ||
-	    ((CAP(capability) & CAPS_CL) && stack_is_split(machine->exam->opencl)) ||
+	if (((CAP(capability) & CAPS_EGL) && loader_is_split(machine->result->loaders[API_EGL])) ||
+	    ((CAP(capability) & CAPS_CL) &&
+	     loader_is_split(machine->result->loaders[API_OPENCL])) ||
 	    (*request->device && !machine->selected)) {
 		return false;
 	}
@@ -150,19 +151,19 @@ struct verdicts machine_verdicts(const struct machine *machine)
 	return verdicts;
 }
 
-bool machine_side_works(const struct machine *machine, enum side side)
+bool machine_side_works(const struct machine *machine, enum api_id api)
 {
 	enum capability render = machine->counted.len ? CAP_GPU : CAP_RENDER;
-	return !stack_is_split(exam_stack(machine->exam, side)) &&
-	       holds_on_devices(machine, side == SIDE_CL ? CAP_COMPUTE : render);
+	return !loader_is_split(result_loader(machine->result, api)) &&
+	       holds_on_devices(machine, api == API_OPENCL ? CAP_COMPUTE : render);
 }
 
 /* A driver that never claimed to share is not broken. */
 static bool sharing_is_broken(const struct machine *machine)
 {
-	FOR_EACH (attempt, machine->exam->attempts) {
-		const struct processor *processor =
-			exam_processor(machine->exam, attempt->platform, attempt->device);
+	FOR_EACH (attempt, machine->result->attempts) {
+		const struct device *processor =
+			result_processor(machine->result, attempt->platform, attempt->device);
 		const struct step *failure = attempt->outcome->failure;
 		if (failure && processor && attempt->route == ROUTE_GL_SHARING &&
 		    attempt->variant == VARIANT_PLAIN &&
@@ -174,46 +175,46 @@ static bool sharing_is_broken(const struct machine *machine)
 	return false;
 }
 
-bool machine_is_sick(const struct machine *machine, enum side side)
+bool machine_is_sick(const struct machine *machine, enum api_id api)
 {
 	unsigned wanted = request_wanted(machine->request);
 	unsigned failed = wanted & verdicts_with(machine_verdicts(machine), STATUS_FAIL);
-	if (side == SIDE_SHARING) {
-		return (failed & CAPS_SHARING) && machine_side_works(machine, SIDE_EGL) &&
-		       machine_side_works(machine, SIDE_CL) && sharing_is_broken(machine);
+	if (api == API_SHARING) {
+		return (failed & CAPS_SHARING) && machine_side_works(machine, API_EGL) &&
+		       machine_side_works(machine, API_OPENCL) && sharing_is_broken(machine);
 	}
-	unsigned own = side == SIDE_EGL ? CAP(CAP_RENDER) | CAP(CAP_GPU) : CAP(CAP_COMPUTE);
-	return (failed & own) || ((failed & CAPS_SHARING) && !machine_side_works(machine, side));
+	unsigned own = api == API_EGL ? CAP(CAP_RENDER) | CAP(CAP_GPU) : CAP(CAP_COMPUTE);
+	return (failed & own) || ((failed & CAPS_SHARING) && !machine_side_works(machine, api));
 }
 
 bool machine_misses_gpu(const struct machine *machine)
 {
-	bool misses =
-		*machine->exam->host->nvidia_version && !machine->selected && !machine->counted.len;
+	bool misses = *machine->result->host->nvidia_version && !machine->selected &&
+		      !machine->counted.len;
 	FOR_EACH (row, machine->rows) {
 		misses = misses && row->gpu->vendor_id != VENDOR_NVIDIA;
 	}
 	return misses;
 }
 
-bool machine_lacks_driver(const struct machine *machine, enum side side, const char *library)
+bool machine_lacks_driver(const struct machine *machine, enum api_id api, const char *library)
 {
 	FOR_EACH (row, machine->counted) {
 		if (library_vendor(library) && library_vendor(library) == row->gpu->vendor_id &&
 		    library_may_serve(library, row->gpu->vendor_id, row->gpu->kernel_driver) &&
-		    !row_holds(machine, row, side == SIDE_EGL ? CAP_GPU : CAP_COMPUTE)) {
+		    !row_holds(machine, row, api == API_EGL ? CAP_GPU : CAP_COMPUTE)) {
 			return true;
 		}
 	}
-	return !machine->counted.len && !exam_stack(machine->exam, side)->drivers.len &&
+	return !machine->counted.len && !result_loader(machine->result, api)->drivers.len &&
 	       !library_vendor(library);
 }
 
-const struct row *machine_landing(const struct machine *machine, const struct display *display)
+const struct row *machine_landing(const struct machine *machine, const struct device *display)
 {
 	FOR_EACH (context, display->contexts) {
-		const struct display *device =
-			exam_display(machine->exam, DISPLAY_DEVICE, context->device);
+		const struct device *device =
+			result_display(machine->result, DISPLAY_DEVICE, context->device);
 		if (device) {
 			return machine_display_row(machine, device);
 		}
@@ -228,7 +229,7 @@ const struct row *machine_landing(const struct machine *machine, const struct di
 
 enum landing machine_default_landing(const struct machine *machine)
 {
-	const struct display *display = exam_display(machine->exam, DISPLAY_DEFAULT, -1);
+	const struct device *display = result_display(machine->result, DISPLAY_DEFAULT, -1);
 	if (!display) {
 		return LANDING_GOOD;
 	}

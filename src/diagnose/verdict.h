@@ -4,9 +4,9 @@
 #include "diagnose/machine.h"
 
 /* The display on which the row drew, in hardware if that is asked for; or NULL. */
-struct display *row_renders(const struct row *row, bool in_hardware);
+struct device *row_renders(const struct row *row, bool in_hardware);
 /* The OpenCL device on which its kernel ran, or NULL. */
-const struct processor *row_computes(const struct row *row);
+const struct device *row_computes(const struct row *row);
 /* The attempts that bear on the row. */
 struct attempt_list row_attempts(const struct machine *machine, const struct row *row);
 /* The attempt that proves interop or zero-copy on it, or NULL. */
@@ -22,17 +22,17 @@ int machine_count(const struct machine *machine, enum capability capability);
 unsigned caps_settled(unsigned wanted);
 struct verdicts machine_verdicts(const struct machine *machine);
 /* Whether a wanted capability fails on this side for a reason that a change might mend. */
-bool machine_is_sick(const struct machine *machine, enum side side);
+bool machine_is_sick(const struct machine *machine, enum api_id api);
 /* Whether every device of this side that should work does. */
-bool machine_side_works(const struct machine *machine, enum side side);
+bool machine_side_works(const struct machine *machine, enum api_id api);
 
 /* Whether a loaded kernel module shows that there is a GPU, although nothing else does. */
 bool machine_misses_gpu(const struct machine *machine);
 /* Whether an unregistered driver is plainly missed: there is no other, or it is a GPU's own. */
-bool machine_lacks_driver(const struct machine *machine, enum side side, const char *library);
+bool machine_lacks_driver(const struct machine *machine, enum api_id api, const char *library);
 
 /* The row on which a platform display landed, or NULL if that is unknown. */
-const struct row *machine_landing(const struct machine *machine, const struct display *display);
+const struct row *machine_landing(const struct machine *machine, const struct device *display);
 enum landing {
 	LANDING_GOOD,
 	LANDING_FAILS,

@@ -17,15 +17,16 @@ void card_parse_nvidia(struct card *card, const char *information);
 void host_note_created_nodes(const struct host *host);
 
 /* Given the loader's path, fills in its kind, its search path and the drivers that it will find. */
-void loader_read(struct stack *stack, enum side side, const struct host *host);
+void loader_read(struct loader *loader, enum api_id api, const struct host *host);
 
 /* Every file of this name in the places where libraries are kept. `hints` adds directories. */
-struct copy_list libraries_find(const struct host *host, const char *name, struct texts hints);
+struct library_file_list libraries_find(const struct host *host, const char *name,
+					struct texts hints);
 /* Whether the first file of this name in the dynamic linker's directories can be loaded. */
 bool library_is_on_path(const struct host *host, const char *name);
 /* The drivers that are installed, but that the loader was not told of. */
-struct stray_list libraries_find_strays(const struct host *host, const struct stack *stack,
-					enum side side);
+struct unregistered_driver_list libraries_find_strays(const struct host *host,
+						      const struct loader *loader, enum api_id api);
 /* Whether it is outside the working directory, and no other user could have put it there. */
 bool path_is_trusted(const char *path);
 

@@ -15,18 +15,19 @@ static const char off_path_directories[] =
 	"/usr/lib/wsl/lib /run/opengl-driver/lib /run/nvidia/driver/usr/lib/*-linux-gnu*";
 
 static const char *const manifest_places[] = {
-	[SIDE_EGL] =
+	[API_EGL] =
 		"/etc/glvnd/egl_vendor.d/*.json /usr/share/glvnd/egl_vendor.d/*.json "
 		"/usr/local/share/glvnd/egl_vendor.d/*.json /usr/local/*/share/glvnd/egl_vendor.d/*.json "
 		"/opt/*/share/glvnd/egl_vendor.d/*.json /run/opengl-driver/share/glvnd/egl_vendor.d/*.json",
-	[SIDE_CL] = "/etc/OpenCL/vendors/*.icd /usr/local/etc/OpenCL/vendors/*.icd "
-		    "/opt/*/etc/OpenCL/vendors/*.icd /run/opengl-driver/etc/OpenCL/vendors/*.icd",
+	[API_OPENCL] =
+		"/etc/OpenCL/vendors/*.icd /usr/local/etc/OpenCL/vendors/*.icd "
+		"/opt/*/etc/OpenCL/vendors/*.icd /run/opengl-driver/etc/OpenCL/vendors/*.icd",
 };
 
 /* The system's directories are too large to look into every file. */
 static const char *const driver_names[] = {
-	[SIDE_EGL] = "lib*EGL*.so* lib*egl*.so*",
-	[SIDE_CL] =
+	[API_EGL] = "lib*EGL*.so* lib*egl*.so*",
+	[API_OPENCL] =
 		"lib*OpenCL*.so* lib*opencl*.so* lib*ocl*.so* libigdrcl.so* lib*icd*.so* libmali*.so*",
 };
 
@@ -85,22 +86,24 @@ static size_t all_directories(const struct host *host, struct texts hints,
 	return on_path;
 }
 
-static void add_copy(struct copy_list *copies, const char *path, bool on_path)
+static void add_copy(struct library_file_list *copies, const char *path, bool on_path)
 {
 	const char *real = file_real_path(path);
 	FOR_EACH (copy, *copies) {
 		real = text_is(copy->real_path, real) ? "" : real;
 	}
 	if (*real) {
-		struct copy *copy = RECORD_NEW(copy);
-		*copy = (struct copy){path, real, elf_defect(path), on_path, path_is_trusted(path)};
+		struct library_file *copy = RECORD_NEW(library_file);
+		*copy = (struct library_file){path, real, elf_defect(path), on_path,
+					      path_is_trusted(path)};
 		PUSH(*copies, copy);
 	}
 }
 
-struct copy_list libraries_find(const struct host *host, const char *name, struct texts hints)
+struct library_file_list libraries_find(const struct host *host, const char *name,
+					struct texts hints)
 {
-	struct copy_list copies = {0};
+	struct library_file_list copies = {0};
 	struct texts directories = {0};
 	size_t on_path = all_directories(host, hints, &directories);
 	if (strchr(name, '/')) {
@@ -136,59 +139,61 @@ static const char *stem(const char *path)
 	return end ? text_cut(name, (size_t)(end - name)) : name;
 }
 
-static bool is_driver(const char *path, enum side side)
+static bool is_driver(const char *path, enum api_id api)
 {
-	if (side == SIDE_EGL) {
+	if (api == API_EGL) {
 		return elf_mentions(path, "__egl_Main") &&
 		       !text_starts(path_base(path), "libEGL.so");
 	}
 	/* A loader has that name itself, and a client of OpenCL needs it. */
 	return (elf_mentions(path, "clGetExtensionFunctionAddress") ||
 		elf_mentions(path, "clIcdGetPlatformIDsKHR")) &&
-	       !elf_mentions(path, side_loader(SIDE_CL));
+	       !elf_mentions(path, api_loader(API_OPENCL));
 }
 
-static void add_manifest_strays(struct stray_list *strays, struct texts *known,
-				const struct host *host, enum side side)
+static void add_manifest_strays(struct unregistered_driver_list *strays, struct texts *known,
+				const struct host *host, enum api_id api)
 {
 	struct texts manifests = {0};
-	add_matches(&manifests, manifest_places[side]);
+	add_matches(&manifests, manifest_places[api]);
 	FOR_EACH (path, manifests) {
 		const struct driver *driver =
-			manifest_read(path, side == SIDE_EGL ? LOADER_GLVND : LOADER_KHRONOS);
+			manifest_read(path, api == API_EGL ? LOADER_GLVND : LOADER_KHRONOS);
 		const char *name = driver->library->name;
-		struct copy_list copies = driver->flaw || texts_has(*known, stem(name))
-						  ? (struct copy_list){0}
-						  : libraries_find(host, name, (struct texts){0});
+		struct library_file_list copies =
+			driver->flaw || texts_has(*known, stem(name))
+				? (struct library_file_list){0}
+				: libraries_find(host, name, (struct texts){0});
 		if (copies.len && !*copies.at[0]->defect && copies.at[0]->on_path) {
-			struct stray *stray = RECORD_NEW(stray);
-			*stray = (struct stray){copies.at[0]->path, path, true,
-						copies.at[0]->trusted && path_is_trusted(path)};
+			struct unregistered_driver *stray = RECORD_NEW(unregistered_driver);
+			*stray = (struct unregistered_driver){copies.at[0]->path, path, true,
+							      copies.at[0]->trusted &&
+								      path_is_trusted(path)};
 			PUSH(*strays, stray);
 			PUSH(*known, stem(name));
 		}
 	}
 }
 
-struct stray_list libraries_find_strays(const struct host *host, const struct stack *stack,
-					enum side side)
+struct unregistered_driver_list libraries_find_strays(const struct host *host,
+						      const struct loader *loader, enum api_id api)
 {
 	struct texts known = {0};
 	struct texts seen = {0};
-	FOR_EACH (driver, stack->drivers) {
+	FOR_EACH (driver, loader->drivers) {
 		/* A manifest with a wrong path, or a name whose link was never made, registers
 		 * nothing. */
 		const struct library *library = driver->library;
 		const char *name = library->name;
 		bool absent = *library->error && text_is(library_blamed(library), name) &&
-			      !library->copies.len;
+			      !library->files.len;
 		if (!absent && (*name != '/' || file_exists(name))) {
 			texts_add(&known, stem(name));
 		}
 		texts_add(&seen, driver->library->path);
 	}
-	struct stray_list strays = {0};
-	add_manifest_strays(&strays, &known, host, side);
+	struct unregistered_driver_list strays = {0};
+	add_manifest_strays(&strays, &known, host, api);
 
 	struct texts directories = {0};
 	size_t on_path = all_directories(host, (struct texts){0}, &directories);
@@ -197,7 +202,7 @@ struct stray_list libraries_find_strays(const struct host *host, const struct st
 		bool is_own = texts_has(own, directories.at[i]) &&
 			      !text_matches(directories.at[i], SYSTEM_DIRECTORIES);
 		FOR_EACH (path, file_list(directories.at[i],
-					  is_own ? "*.so *.so.*" : driver_names[side])) {
+					  is_own ? "*.so *.so.*" : driver_names[api])) {
 			/* Of several names for one file, the soname is the one that an upgrade
 			 * keeps. */
 			bool has_soname = text_ends(path, ".so") &&
@@ -207,10 +212,10 @@ struct stray_list libraries_find_strays(const struct host *host, const struct st
 				continue;
 			}
 			PUSH(seen, file_real_path(path));
-			if (is_driver(path, side)) {
-				struct stray *stray = RECORD_NEW(stray);
-				*stray = (struct stray){path, "", i < on_path,
-							path_is_trusted(path)};
+			if (is_driver(path, api)) {
+				struct unregistered_driver *stray = RECORD_NEW(unregistered_driver);
+				*stray = (struct unregistered_driver){path, "", i < on_path,
+								      path_is_trusted(path)};
 				PUSH(strays, stray);
 			}
 		}

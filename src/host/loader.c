@@ -29,24 +29,24 @@ static const char *built_in(struct content file, const char *part)
 	return "";
 }
 
-static void add_manifest(struct stack *stack, const char *path)
+static void add_manifest(struct loader *loader, const char *path)
 {
-	if (stack->drivers.len < MAX_DRIVERS) {
-		PUSH(stack->drivers, manifest_read(path, stack->loader_kind));
+	if (loader->drivers.len < MAX_DRIVERS) {
+		PUSH(loader->drivers, manifest_read(path, loader->kind));
 	}
 }
 
-static void add_library(struct stack *stack, const char *name)
+static void add_library(struct loader *loader, const char *name)
 {
 	struct driver *driver = RECORD_NEW(driver);
 	driver->library->name = name;
-	PUSH(stack->drivers, driver);
+	PUSH(loader->drivers, driver);
 }
 
-static void scan(struct stack *stack, const char *directory, const char *pattern)
+static void scan(struct loader *loader, const char *directory, const char *pattern)
 {
-	PUSH(stack->directories, directory);
-	if (stack->needs_slash && !text_ends(directory, "/")) {
+	PUSH(loader->directories, directory);
+	if (loader->needs_slash && !text_ends(directory, "/")) {
 		return;
 	}
 	if (file_is_directory(directory) && access(directory, R_OK | X_OK) != 0) {
@@ -54,84 +54,86 @@ static void scan(struct stack *stack, const char *directory, const char *pattern
 		closed->manifest = directory;
 		closed->flaw = FLAW_UNREADABLE;
 		closed->detail = "this user may not list the directory";
-		PUSH(stack->drivers, closed);
+		PUSH(loader->drivers, closed);
 	}
 	FOR_EACH (path, file_list(directory, pattern)) {
 		struct stat info;
 		if (lstat(path, &info) == 0 && (S_ISREG(info.st_mode) || S_ISLNK(info.st_mode))) {
-			add_manifest(stack, path);
+			add_manifest(loader, path);
 		}
 	}
 }
 
-static void discover_glvnd(struct stack *stack, struct variables variables, const char *defaults)
+static void discover_glvnd(struct loader *loader, struct variables variables, const char *defaults)
 {
 	const char *files = variables_get(variables, "__EGL_VENDOR_LIBRARY_FILENAMES");
 	const char *directories = variables_get(variables, "__EGL_VENDOR_LIBRARY_DIRS");
 	if (files) {
-		stack->override = "__EGL_VENDOR_LIBRARY_FILENAMES";
+		loader->override = "__EGL_VENDOR_LIBRARY_FILENAMES";
 		FOR_EACH (path, text_split(files, ":")) {
-			add_manifest(stack, path);
+			add_manifest(loader, path);
 		}
 		return;
 	}
-	stack->override = directories ? "__EGL_VENDOR_LIBRARY_DIRS" : "";
+	loader->override = directories ? "__EGL_VENDOR_LIBRARY_DIRS" : "";
 	FOR_EACH (directory, text_split(directories ? directories : defaults, ":")) {
-		scan(stack, directory, "*.json");
+		scan(loader, directory, "*.json");
 	}
 }
 
-static void discover_ocl_icd(struct stack *stack, struct variables variables, const char *defaults)
+static void discover_ocl_icd(struct loader *loader, struct variables variables,
+			     const char *defaults)
 {
 	const char *vendors = variables_text(variables, "OCL_ICD_VENDORS");
 	const char *path = variables_text(variables, "OPENCL_VENDOR_PATH");
 	const char *directory = text_or(path, defaults);
 	if (*vendors || *path) {
-		stack->override = *vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH";
+		loader->override = *vendors ? "OCL_ICD_VENDORS" : "OPENCL_VENDOR_PATH";
 	}
 	if (!*vendors || file_is_directory(vendors)) {
-		scan(stack, text_or(vendors, directory), "*.icd");
+		scan(loader, text_or(vendors, directory), "*.icd");
 	} else if (text_ends(vendors, ".icd")) {
 		const char *inside = text_format("%s/%s", directory, vendors);
-		add_manifest(stack,
+		add_manifest(loader,
 			     !strchr(vendors, '/') && file_exists(inside) ? inside : vendors);
 	} else if (text_has(path_base(vendors), ".so") || file_exists(vendors)) {
-		add_library(stack, vendors);
+		add_library(loader, vendors);
 	} else {
 		/* The loader tries it as a library, but a missing directory is what was meant. */
-		PUSH(stack->directories, vendors);
+		PUSH(loader->directories, vendors);
 	}
 }
 
-static void discover_khronos(struct stack *stack, struct variables variables, const char *defaults)
+static void discover_khronos(struct loader *loader, struct variables variables,
+			     const char *defaults)
 {
 	FOR_EACH (name, text_split(variables_text(variables, "OCL_ICD_FILENAMES"), ":")) {
-		add_library(stack, name);
+		add_library(loader, name);
 	}
 	/* Old builds, CUDA's among them, join directory and file name with nothing between. */
-	stack->needs_slash = text_ends(defaults, "/");
+	loader->needs_slash = text_ends(defaults, "/");
 	const char *vendors = variables_get(variables, "OCL_ICD_VENDORS");
-	stack->override = vendors ? "OCL_ICD_VENDORS" : "";
-	scan(stack, vendors ? vendors : defaults, "*.icd");
+	loader->override = vendors ? "OCL_ICD_VENDORS" : "";
+	scan(loader, vendors ? vendors : defaults, "*.icd");
 }
 
-void loader_read(struct stack *stack, enum side side, const struct host *host)
+void loader_read(struct loader *loader, enum api_id api, const struct host *host)
 {
-	if (!*stack->loader->path) {
+	if (!*loader->library->path) {
 		return;
 	}
-	struct content file = file_read(stack->loader->path, MAX_LOADER_SIZE);
+	struct content file = file_read(loader->library->path, MAX_LOADER_SIZE);
 	const char *vendors = text_or(built_in(file, "OpenCL/vendors"), "/etc/OpenCL/vendors");
-	if (side == SIDE_EGL && *built_in(file, "__EGL_VENDOR_LIBRARY_FILENAMES")) {
-		stack->loader_kind = LOADER_GLVND;
-		discover_glvnd(stack, host->variables, built_in(file, "/egl_vendor.d"));
-	} else if (side == SIDE_CL && *built_in(file, "OPENCL_VENDOR_PATH")) {
-		stack->loader_kind = LOADER_OCL_ICD;
-		discover_ocl_icd(stack, host->variables, vendors);
-	} else if (side == SIDE_CL && *built_in(file, "OCL_ICD_VENDORS")) {
-		stack->loader_kind = LOADER_KHRONOS;
-		discover_khronos(stack, host->variables, vendors);
+	if (api == API_EGL && *built_in(file, "__EGL_VENDOR_LIBRARY_FILENAMES")) {
+		loader->kind = LOADER_GLVND;
+		discover_glvnd(loader, host->variables, built_in(file, "/egl_vendor.d"));
+	} else if (api == API_OPENCL && *built_in(file, "OPENCL_VENDOR_PATH")) {
+		loader->kind = LOADER_OCL_ICD;
+		discover_ocl_icd(loader, host->variables, vendors);
+	} else if (api == API_OPENCL && *built_in(file, "OCL_ICD_VENDORS")) {
+		loader->kind = LOADER_KHRONOS;
+		discover_khronos(loader, host->variables, vendors);
 	} else {
-		stack->loader_kind = LOADER_OTHER;
+		loader->kind = LOADER_OTHER;
 	}
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/exam.h"
+#include "report/result.h"
 #include "util/file.h"
 
 /* One manifest, judged by the rules of that kind of loader. */

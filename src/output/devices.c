@@ -3,9 +3,9 @@
 
 struct texts listing_problems(const struct report *report)
 {
-	const struct exam *exam = report->history->exam;
+	const struct result *result = report->history->result;
 	struct texts problems = {0};
-	FOR_EACH (step, exam->steps) {
+	FOR_EACH (step, result->steps) {
 		if (step_is_fatal(step) ||
 		    (step->status == STATUS_FAIL && text_is(step->call, "dlopen"))) {
 			texts_add(&problems,
@@ -49,7 +49,7 @@ void write_devices_json(const struct sink *sink, const struct report *report)
 {
 	json_t *devices = json_array();
 	FOR_EACH (gpu, report->gpus) {
-		json_array_append_new(devices, record_to_json(&gpu_type, gpu, ENCODING_TEXT));
+		json_array_append_new(devices, record_to_json(gpu_type(), gpu, ENCODING_TEXT));
 	}
 	sink_json(sink, json_pack("{s:i,s:o,s:o}", "schema", REPORT_SCHEMA, "devices", devices,
 				  "problems", json_texts(listing_problems(report))));

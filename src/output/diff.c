@@ -30,15 +30,15 @@ static void put_host(json_t *facts, const struct host *host)
 	}
 }
 
-static void put_stack(json_t *facts, const struct stack *stack, enum side side)
+static void put_stack(json_t *facts, const struct loader *loader, enum api_id api)
 {
-	put(facts, text_format("library %s", side_loader(side)),
-	    text_or(stack->loader->path, stack->loader->error));
-	FOR_EACH (driver, stack->drivers) {
+	put(facts, text_format("library %s", api_loader(api)),
+	    text_or(loader->library->path, loader->library->error));
+	FOR_EACH (driver, loader->drivers) {
 		const struct library *library = driver->library;
 		const char *state = text_or(library->path, text_or(library->error, library->name));
 		put(facts,
-		    text_format("%s driver %s", side_title(side),
+		    text_format("%s driver %s", api_title(api),
 				text_or(driver->manifest, library->name)),
 		    driver->flaw ? text_format("dropped (%s)", flaw_names[driver->flaw]) : state);
 	}
@@ -46,15 +46,15 @@ static void put_stack(json_t *facts, const struct stack *stack, enum side side)
 
 static json_t *facts_of(const struct report *report)
 {
-	const struct exam *exam = report->history->exam;
+	const struct result *result = report->history->result;
 	json_t *facts = json_object();
 	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
 		put(facts, text_format("capability %s", capability_names[cap]),
 		    status_names[report->capabilities.of[cap]]);
 	}
-	put_host(facts, exam->host);
-	put_stack(facts, exam->egl, SIDE_EGL);
-	put_stack(facts, exam->opencl, SIDE_CL);
+	put_host(facts, result->host);
+	put_stack(facts, result->loaders[API_EGL], API_EGL);
+	put_stack(facts, result->loaders[API_OPENCL], API_OPENCL);
 	for (size_t i = 0; i < report->gpus.len; i++) {
 		const struct gpu *gpu = report->gpus.at[i];
 		put(facts, text_format("device %zu", i),
@@ -63,7 +63,7 @@ static json_t *facts_of(const struct report *report)
 	/* Each stage as it ended on the device that did worst. */
 	for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
 		const struct step *worst = NULL;
-		FOR_EACH (step, exam->steps) {
+		FOR_EACH (step, result->steps) {
 			bool aside = text_has(step->subject, " display") ||
 				     (step->stage == STAGE_CL_DEVICES && step->code == -1);
 			worst = step->stage == stage && !aside &&

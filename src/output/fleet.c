@@ -26,7 +26,8 @@ struct member *member_new(const struct report *report, const char *source, const
 	FOR_EACH (gpu, report ? report->gpus : (struct gpu_list){0}) {
 		texts_add(gpu->software ? &software : &drivers, gpu->driver_version);
 	}
-	const char *texts[] = {report ? text_or(report->history->exam->host->name, source) : source,
+	const char *texts[] = {report ? text_or(report->history->result->host->name, source)
+				      : source,
 			       source, report ? texts_join(ids, " ") : error,
 			       texts_join(drivers.len ? drivers : software, ", ")};
 	size_t size = sizeof(struct member);

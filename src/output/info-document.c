@@ -18,10 +18,10 @@ static json_t *with_properties(json_t *object, json_t *info, const struct step *
 	return object;
 }
 
-static json_t *egl_part(const struct exam *exam)
+static json_t *egl_part(const struct result *result)
 {
 	json_t *devices = json_array();
-	FOR_EACH (display, exam->egl_devices) {
+	FOR_EACH (display, result->devices[API_EGL]) {
 		if (!display->info && !display_failure(display)) {
 			continue;
 		}
@@ -40,10 +40,11 @@ static json_t *egl_part(const struct exam *exam)
 			devices, with_properties(device, display->info, display_failure(display)));
 	}
 	return json_pack("{s:o,s:o}", "client_extensions",
-			 json_texts(text_split(exam->egl->extensions, " ")), "devices", devices);
+			 json_texts(text_split(result->loaders[API_EGL]->extensions, " ")),
+			 "devices", devices);
 }
 
-static void add_notes(struct texts *notes, const struct processor *processor)
+static void add_notes(struct texts *notes, const struct device *processor)
 {
 	double memory =
 		json_number_value(json_object_get(processor->info, "CL_DEVICE_GLOBAL_MEM_SIZE"));
@@ -64,11 +65,11 @@ static void add_notes(struct texts *notes, const struct processor *processor)
 
 static json_t *cl_part(const struct report *report, struct texts *notes)
 {
-	const struct exam *exam = report->history->exam;
+	const struct result *result = report->history->result;
 	json_t *platforms = json_array();
-	FOR_EACH (platform, exam->cl_platforms) {
+	FOR_EACH (platform, result->platforms) {
 		json_t *devices = json_array();
-		FOR_EACH (processor, exam->cl_devices) {
+		FOR_EACH (processor, result->devices[API_OPENCL]) {
 			if (processor->platform == platform->index &&
 			    (processor->info || processor->outcome->failure)) {
 				json_array_append_new(devices,
@@ -97,7 +98,7 @@ json_t *info_document(const struct report *report)
 	size_t gpus = 0;
 	size_t with_opencl = 0;
 	FOR_EACH (gpu, report->gpus) {
-		gpus += gpu->given && (gpu->egl.len || *gpu->kernel_driver);
+		gpus += gpu->allocated && (gpu->egl.len || *gpu->kernel_driver);
 		with_opencl += !gpu->software && gpu->opencl.len;
 	}
 	if (with_opencl < gpus) {
@@ -107,7 +108,7 @@ json_t *info_document(const struct report *report)
 			     with_opencl, gpus));
 	}
 	return json_pack("{s:i,s:o,s:o,s:o,s:o}", "schema", REPORT_SCHEMA, "egl",
-			 egl_part(report->history->exam), "opencl", opencl, "notes",
+			 egl_part(report->history->result), "opencl", opencl, "notes",
 			 json_texts(notes), "problems", json_texts(listing_problems(report)));
 }
 

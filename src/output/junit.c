@@ -52,7 +52,7 @@ void write_junit(const struct sink *sink, const struct report *report)
 	fprintf(sink->file,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
 		"  <testsuite name=\"egldoctor\" hostname=\"%s\" timestamp=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
-		xml(report->history->exam->host->name), xml(text_replace(report->time, "Z", "")),
+		xml(report->history->result->host->name), xml(text_replace(report->time, "Z", "")),
 		CAP_COUNT, __builtin_popcount(failing),
 		__builtin_popcount(CAPS_ALL & ~passing & ~failing));
 	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {

@@ -33,20 +33,20 @@ static void add_fact(struct table *table, const char *name, const char *value)
 
 static void write_machine(const struct sink *sink, const struct report *report)
 {
-	const struct exam *exam = report->history->exam;
-	const struct host *host = exam->host;
+	const struct result *result = report->history->result;
+	const struct host *host = result->host;
 	struct table table = {0};
 	add_fact(&table, "egldoctor", report->version);
 	add_fact(&table, "system",
 		 text_append(text_append(host->system, ", ", host->kernel), " ", host->machine));
 	add_fact(&table, "setting", host->settings);
 	add_fact(&table, "NVIDIA module", host->nvidia_version);
-	for (enum side side = SIDE_EGL; side <= SIDE_CL; side++) {
-		const struct stack *stack = exam_stack(exam, side);
-		add_fact(&table, side_loader(side),
-			 text_or(stack->loader->path, stack->loader->error));
-		FOR_EACH (driver, stack->drivers) {
-			add_fact(&table, text_format("%s driver", side_title(side)),
+	for (enum api_id api = API_EGL; api <= API_OPENCL; api++) {
+		const struct loader *loader = result_loader(result, api);
+		add_fact(&table, api_loader(api),
+			 text_or(loader->library->path, loader->library->error));
+		FOR_EACH (driver, loader->drivers) {
+			add_fact(&table, text_format("%s driver", api_title(api)),
 				 text_or(driver->library->path,
 					 text_or(driver->library->error, driver->manifest)));
 		}
@@ -55,7 +55,7 @@ static void write_machine(const struct sink *sink, const struct report *report)
 		add_fact(&table, "variable",
 			 text_format("%s=%s", variable->name, text_or(variable->value, "")));
 	}
-	FOR_EACH (step, exam->steps) {
+	FOR_EACH (step, result->steps) {
 		if (step->status > STATUS_PASS) {
 			add_fact(&table, stage_names[step->stage],
 				 text_format("%s: %s", step->subject, step_describe(step)));

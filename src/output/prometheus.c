@@ -52,11 +52,11 @@ void write_prometheus(const struct sink *sink, const struct report *report)
 	declare(sink, "device_info", "A GPU or software device.");
 	for (size_t i = 0; i < report->gpus.len; i++) {
 		const struct gpu *gpu = report->gpus.at[i];
-		given += gpu->given;
+		given += gpu->allocated;
 		fprintf(sink->file,
 			"egldoctor_device_info{index=\"%zu\",name=\"%s\",pci=\"%s\",uuid=\"%s\",driver_version=\"%s\",given=\"%s\"} 1\n",
 			i, label(gpu->name), label(gpu->pci), label(gpu->uuid),
-			label(gpu->driver_version), gpu->given ? "true" : "false");
+			label(gpu->driver_version), gpu->allocated ? "true" : "false");
 	}
 	declare(sink, "gpus", "GPUs given to the process.");
 	fprintf(sink->file, "egldoctor_gpus %d\n", given);

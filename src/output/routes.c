@@ -4,10 +4,10 @@
 #define BAR_WIDTH 30
 
 /* The first attempt on each pair of devices. */
-static struct attempt_list pairs_of(const struct exam *exam)
+static struct attempt_list pairs_of(const struct result *result)
 {
 	struct attempt_list pairs = {0};
-	FOR_EACH (attempt, exam->attempts) {
+	FOR_EACH (attempt, result->attempts) {
 		if (attempt->route == ROUTE_GL_SHARING && attempt->variant == VARIANT_PLAIN &&
 		    !attempt->timings.len) {
 			bool known = false;
@@ -23,11 +23,11 @@ static struct attempt_list pairs_of(const struct exam *exam)
 }
 
 /* One attempt for each exporter of opaque-fd, and one for any other route. */
-static struct attempt_list attempts_of(const struct exam *exam, struct attempt *pair,
+static struct attempt_list attempts_of(const struct result *result, struct attempt *pair,
 				       enum route route)
 {
 	struct attempt_list attempts = {0};
-	FOR_EACH (attempt, exam->attempts) {
+	FOR_EACH (attempt, result->attempts) {
 		if (attempts_share_pair(attempt, pair) && attempt->route == route &&
 		    (route != ROUTE_GL_SHARING || attempt->timings.len)) {
 			PUSH(attempts, attempt);
@@ -66,24 +66,24 @@ static const char *reason_of(const struct attempt *attempt)
 		       text_append(kinds, "; images fail: ", attempt->image_problem));
 }
 
-static double baseline_ms(const struct exam *exam, struct attempt *pair, size_t frame)
+static double baseline_ms(const struct result *result, struct attempt *pair, size_t frame)
 {
-	const struct attempt *copy = attempts_of(exam, pair, ROUTE_HOST_COPY).at[0];
+	const struct attempt *copy = attempts_of(result, pair, ROUTE_HOST_COPY).at[0];
 	return frame < copy->timings.len ? copy->timings.at[frame]->ms : 0;
 }
 
-static const char *pair_label(const struct exam *exam, const struct attempt *pair)
+static const char *pair_label(const struct result *result, const struct attempt *pair)
 {
-	const struct processor *processor = exam_processor(exam, pair->platform, pair->device);
-	return text_format("%s + %s  %s", display_label(attempt_display(exam, pair)),
+	const struct device *processor = result_processor(result, pair->platform, pair->device);
+	return text_format("%s + %s  %s", display_label(attempt_display(result, pair)),
 			   processor_label(processor), processor->name);
 }
 
-static void write_timings(const struct sink *sink, const struct exam *exam, struct attempt *pair,
-			  const struct attempt *attempt)
+static void write_timings(const struct sink *sink, const struct result *result,
+			  struct attempt *pair, const struct attempt *attempt)
 {
 	double longest = 0;
-	FOR_EACH (other, exam->attempts) {
+	FOR_EACH (other, result->attempts) {
 		FOR_EACH (timing, other->timings) {
 			longest = attempts_share_pair(other, pair) && timing->ms > longest
 					  ? timing->ms
@@ -92,7 +92,7 @@ static void write_timings(const struct sink *sink, const struct exam *exam, stru
 	}
 	for (size_t i = 0; i < attempt->timings.len && longest > 0; i++) {
 		const struct timing *timing = attempt->timings.at[i];
-		double baseline = baseline_ms(exam, pair, i);
+		double baseline = baseline_ms(result, pair, i);
 		fprintf(sink->file, "      %-5s %8.2f ms  %-17s ",
 			sink_text(sink, TINT_NONE, timing->frame), timing->ms,
 			baseline > 0 && timing->ms > 0
@@ -108,11 +108,11 @@ static void write_timings(const struct sink *sink, const struct exam *exam, stru
 
 void write_routes(const struct sink *sink, const struct report *report)
 {
-	const struct exam *exam = report->history->exam;
-	FOR_EACH (pair, pairs_of(exam)) {
-		fprintf(sink->file, "%s\n", sink_text(sink, TINT_BOLD, pair_label(exam, pair)));
+	const struct result *result = report->history->result;
+	FOR_EACH (pair, pairs_of(result)) {
+		fprintf(sink->file, "%s\n", sink_text(sink, TINT_BOLD, pair_label(result, pair)));
 		for (enum route route = 0; route < ROUTE_COUNT; route++) {
-			FOR_EACH (attempt, attempts_of(exam, pair, route)) {
+			FOR_EACH (attempt, attempts_of(result, pair, route)) {
 				const char *name = route == ROUTE_OPAQUE_FD
 							   ? text_format("opaque-fd (%s)",
 									 exporter_of(attempt))
@@ -122,25 +122,25 @@ void write_routes(const struct sink *sink, const struct report *report)
 					sink_text(sink, passed(attempt->outcome) ? TINT_GOOD : tint,
 						  text_format("%-12s", status_of(attempt))),
 					sink_text(sink, TINT_NONE, reason_of(attempt)));
-				write_timings(sink, exam, pair, attempt);
+				write_timings(sink, result, pair, attempt);
 			}
 		}
 	}
-	if (!pairs_of(exam).len) {
+	if (!pairs_of(result).len) {
 		fputs("No route can be tried: GL and OpenCL do not both work. Run egldoctor to see why.\n",
 		      sink->file);
 	}
 }
 
-static json_t *attempt_json(const struct exam *exam, struct attempt *pair,
+static json_t *attempt_json(const struct result *result, struct attempt *pair,
 			    const struct attempt *attempt)
 {
 	const struct step *failure = attempt->outcome->failure;
 	json_t *timings = json_array();
 	for (size_t i = 0; i < attempt->timings.len; i++) {
 		const struct timing *timing = attempt->timings.at[i];
-		json_t *entry = record_to_json(&timing_type, timing, ENCODING_TEXT);
-		double baseline = baseline_ms(exam, pair, i);
+		json_t *entry = record_to_json(timing_type(), timing, ENCODING_TEXT);
+		double baseline = baseline_ms(result, pair, i);
 		json_object_set_new(entry, "speedup",
 				    baseline > 0 && timing->ms > 0
 					    ? json_real(baseline / timing->ms)
@@ -150,18 +150,18 @@ static json_t *attempt_json(const struct exam *exam, struct attempt *pair,
 	return json_pack("{s:s,s:o,s:b,s:b,s:o*,s:o}", "status", status_of(attempt), "reason",
 			 json_text(reason_of(attempt)), "buffers", attempt->buffers, "images",
 			 attempt->images, "failure",
-			 failure ? record_to_json(&step_type, failure, ENCODING_TEXT) : NULL,
+			 failure ? record_to_json(step_type(), failure, ENCODING_TEXT) : NULL,
 			 "timings", timings);
 }
 
-static json_t *route_json(const struct exam *exam, struct attempt *pair, enum route route)
+static json_t *route_json(const struct result *result, struct attempt *pair, enum route route)
 {
 	json_t *entry = json_pack("{s:s,s:b,s:s,s:s}", "name", route_names[route], "zero_copy",
 				  route_is_zero_copy(route), "egl",
-				  display_label(attempt_display(exam, pair)), "opencl",
+				  display_label(attempt_display(result, pair)), "opencl",
 				  text_format("cl:%d.%d", pair->platform, pair->device));
 	json_t *exporters = json_object();
-	struct attempt_list attempts = attempts_of(exam, pair, route);
+	struct attempt_list attempts = attempts_of(result, pair, route);
 	const struct attempt *best = attempts.at[0];
 	FOR_EACH (attempt, attempts) {
 		best = !passed(best->outcome) && (passed(attempt->outcome) ||
@@ -169,9 +169,9 @@ static json_t *route_json(const struct exam *exam, struct attempt *pair, enum ro
 			       ? attempt
 			       : best;
 		json_object_set_new(exporters, exporter_of(attempt),
-				    attempt_json(exam, pair, attempt));
+				    attempt_json(result, pair, attempt));
 	}
-	json_object_update_new(entry, attempt_json(exam, pair, best));
+	json_object_update_new(entry, attempt_json(result, pair, best));
 	if (route == ROUTE_OPAQUE_FD) {
 		json_object_set(entry, "exporters", exporters);
 	}
@@ -181,11 +181,11 @@ static json_t *route_json(const struct exam *exam, struct attempt *pair, enum ro
 
 void write_routes_json(const struct sink *sink, const struct report *report)
 {
-	const struct exam *exam = report->history->exam;
+	const struct result *result = report->history->result;
 	json_t *routes = json_array();
-	FOR_EACH (pair, pairs_of(exam)) {
+	FOR_EACH (pair, pairs_of(result)) {
 		for (enum route route = 0; route < ROUTE_COUNT; route++) {
-			json_array_append_new(routes, route_json(exam, pair, route));
+			json_array_append_new(routes, route_json(result, pair, route));
 		}
 	}
 	sink_json(sink, json_pack("{s:i,s:o}", "schema", REPORT_SCHEMA, "routes", routes));

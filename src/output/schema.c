@@ -43,7 +43,7 @@ static json_t *describe(json_t *definitions, const struct field *field)
 	case FIELD_TEXTS:
 		return array_of(of_type("string"));
 	case FIELD_LIST:
-		return array_of(refer(definitions, field->type));
+		return array_of(refer(definitions, field->type()));
 	case FIELD_CAPS:
 		return array_of(one_of(capability_names, CAP_COUNT));
 	case FIELD_VERDICTS:
@@ -56,7 +56,7 @@ static json_t *describe(json_t *definitions, const struct field *field)
 	case FIELD_JSON:
 		return json_object();
 	default:
-		return refer(definitions, field->type);
+		return refer(definitions, field->type());
 	}
 }
 
@@ -64,16 +64,17 @@ static void add_fields(json_t *definitions, json_t *schema, const struct record_
 {
 	for (EACH_FIELD(field, type)) {
 		if (field->kind == FIELD_INLINE) {
-			add_fields(definitions, schema, field->type);
+			add_fields(definitions, schema, field->type());
 			continue;
 		}
 		json_t *property = describe(definitions, field);
 		json_object_set_new(property, "description", json_string(field->description));
-		json_object_set_new(json_object_get(schema, "properties"), field->name, property);
+		json_object_set_new(json_object_get(schema, "properties"), field_key(field),
+				    property);
 		if (field->kind != FIELD_TEXT && field->kind != FIELD_MAYBE &&
 		    field->kind != FIELD_JSON) {
 			json_array_append_new(json_object_get(schema, "required"),
-					      json_string(field->name));
+					      json_string(field_key(field)));
 		}
 	}
 }
@@ -99,7 +100,7 @@ void write_schema(const struct sink *sink)
 	json_t *schema =
 		json_pack("{s:s,s:s}", "$schema", "https://json-schema.org/draft/2020-12/schema",
 			  "title", "egldoctor report");
-	json_object_update_new(schema, object_of(definitions, &report_type));
+	json_object_update_new(schema, object_of(definitions, report_type()));
 	json_object_set_new(json_object_get(json_object_get(schema, "properties"), "schema"),
 			    "const", json_integer(REPORT_SCHEMA));
 	json_object_set_new(schema, "$defs", definitions);

@@ -151,7 +151,7 @@ void write_findings(const struct sink *sink, const struct report *report)
 void write_text(const struct sink *sink, const struct report *report)
 {
 	if (sink->verbose) {
-		write_steps(sink, report->history->exam->steps);
+		write_steps(sink, report->history->result->steps);
 	}
 	write_tree(sink, report->tree);
 	fputs(report->tree.len ? "\n" : "", sink->file);

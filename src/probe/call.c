@@ -10,14 +10,14 @@
 
 static struct {
 	int socket;
-	struct notice *notice;
+	struct current_call *current_call;
 	const struct task *task;
 	enum stage stage;
 	const char *name; /* of the call under way */
 	double started;
 	bool quiet;
 	struct step *failure;
-	struct texts trace;
+	struct texts ld_debug;
 } state;
 
 static atomic_flag note_lock = ATOMIC_FLAG_INIT;
@@ -25,15 +25,15 @@ static char note[OUTPUT_KEPT];
 
 static void send_message(const struct message *message)
 {
-	if (!wire_send(state.socket, &message_type, message)) {
+	if (!wire_send(state.socket, message_type(), message)) {
 		_exit(EXIT_TROUBLE);
 	}
 }
 
-void call_connect(int socket, struct notice *notice)
+void call_connect(int socket, struct current_call *current_call)
 {
 	state.socket = socket;
-	state.notice = notice;
+	state.current_call = current_call;
 }
 
 void call_start_task(const struct task *task)
@@ -41,7 +41,7 @@ void call_start_task(const struct task *task)
 	state.task = task;
 	state.failure = NULL;
 	state.quiet = false;
-	state.trace = (struct texts){0};
+	state.ld_debug = (struct texts){0};
 }
 
 void call_checkpoint(const struct answer *answer)
@@ -94,16 +94,16 @@ static const char *take_note(void)
 
 static const char *take_output(void)
 {
-	if (!state.task->traced) {
+	if (!state.task->ld_debug) {
 		return wire_take_output(STDERR_FILENO, OUTPUT_KEPT);
 	}
-	PUSH(state.trace, wire_take_output(STDERR_FILENO, OUTPUT_CAPACITY));
+	PUSH(state.ld_debug, wire_take_output(STDERR_FILENO, OUTPUT_CAPACITY));
 	return "";
 }
 
-struct texts call_trace(void)
+struct texts call_ld_debug(void)
 {
-	return state.trace;
+	return state.ld_debug;
 }
 
 bool call_begin(const char *name)
@@ -111,9 +111,9 @@ bool call_begin(const char *name)
 	if (state.failure) {
 		return false;
 	}
-	snprintf(state.notice->call, sizeof(state.notice->call), "%s", name);
-	state.notice->stage = (int)state.stage;
-	state.notice->serial++;
+	snprintf(state.current_call->call, sizeof(state.current_call->call), "%s", name);
+	state.current_call->stage = (int)state.stage;
+	state.current_call->serial++;
 	state.name = name;
 	state.started = clock_ms();
 	return true;

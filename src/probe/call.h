@@ -20,7 +20,7 @@
 #define MAX_NAME 256
 #define MAX_LIST 65536
 
-void call_connect(int socket, struct notice *notice);
+void call_connect(int socket, struct current_call *current_call);
 void call_start_task(const struct task *task);
 void call_finish_task(const struct answer *answer);
 /* Sends what is known so far, in case the next call kills the worker. */
@@ -45,7 +45,7 @@ bool call_failed(void);
 /* Clears the failure so that the task can try another way, and returns it. */
 const struct step *call_forgive(void);
 /* Under LD_DEBUG: all that the dynamic linker has printed during this task. */
-struct texts call_trace(void);
+struct texts call_ld_debug(void);
 
 /* dlopen, as a call. */
 void *call_open(const char *name, int flags);

@@ -45,7 +45,7 @@ static bool load(void)
 		return !call_failed();
 	}
 	call_stage(STAGE_CL_LOAD);
-	void *handle = call_open(side_loader(SIDE_CL), RTLD_LAZY);
+	void *handle = call_open(api_loader(API_OPENCL), RTLD_LAZY);
 	void *found = NULL;
 #define BIND(name) call_bind((void *)&cl.name, dlsym(handle, #name), #name);
 #define FIND(name) \
@@ -175,7 +175,7 @@ void task_cl_load(const struct task *task, struct answer *answer)
 {
 	(void)task;
 	load();
-	answer->library = library_describe(side_loader(SIDE_CL), cl.handle);
+	answer->library = library_describe(api_loader(API_OPENCL), cl.handle);
 }
 
 void task_cl_list(const struct task *task, struct answer *answer)
@@ -247,7 +247,7 @@ static const char *pci_of(struct cl_target target, const char *extensions)
 
 void task_cl_identify(const struct task *task, struct answer *answer)
 {
-	struct processor *processor = answer->processor = RECORD_NEW(processor);
+	struct device *processor = answer->processor = RECORD_NEW(device);
 	struct cl_target target = cl_target(task);
 	/* Until it says otherwise, a device that dies here counts as a GPU and so must pass. */
 	processor->gpu = true;

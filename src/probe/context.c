@@ -73,9 +73,10 @@ static void choose_config(struct gl_context *context, const struct task *task)
 	const EGLint surfaces[] = {EGL_PBUFFER_BIT, 0};
 	count = 0;
 	for (size_t i = 0; i < COUNT(surfaces) && count <= 0; i++) {
-		const EGLint wanted[] = {
-			EGL_SURFACE_TYPE, surfaces[i], EGL_RENDERABLE_TYPE,
-			task->api == API_GLES ? EGL_OPENGL_ES2_BIT : EGL_OPENGL_BIT, EGL_NONE};
+		const EGLint wanted[] = {EGL_SURFACE_TYPE, surfaces[i], EGL_RENDERABLE_TYPE,
+					 task->flavor == FLAVOR_GLES ? EGL_OPENGL_ES2_BIT
+								     : EGL_OPENGL_BIT,
+					 EGL_NONE};
 		EGL_DO(eglChooseConfig, context->display, wanted, &context->config, 1, &count);
 	}
 	if (count <= 0 && !optional) {
@@ -83,13 +84,13 @@ static void choose_config(struct gl_context *context, const struct task *task)
 	}
 }
 
-static bool create(struct gl_context *context, enum api api, int version)
+static bool create(struct gl_context *context, enum gl_flavor flavor, int version)
 {
 	EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, version / 10, EGL_CONTEXT_MINOR_VERSION,
 			       version % 10, EGL_NONE};
 	/* Old drivers know no minor version, and with no version at all GL gives its best. */
 	if (version % 10 == 0) {
-		attributes[api == API_GLES || version ? 2 : 0] = EGL_NONE;
+		attributes[flavor == FLAVOR_GLES || version ? 2 : 0] = EGL_NONE;
 	}
 	context->handle = EGL_CALL(eglCreateContext, context->display, context->config,
 				   EGL_NO_CONTEXT, attributes);
@@ -131,10 +132,10 @@ static void describe(struct gl_context *context)
 	}
 }
 
-static bool bind_api(enum api api)
+static bool bind_api(enum gl_flavor flavor)
 {
 	call_stage(STAGE_EGL_CONTEXT);
-	return EGL_DO(eglBindAPI, api == API_GLES ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+	return EGL_DO(eglBindAPI, flavor == FLAVOR_GLES ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
 }
 
 static void build(struct gl_context *context, const struct task *task)
@@ -143,20 +144,20 @@ static void build(struct gl_context *context, const struct task *task)
 	context->display = context_display(task, facts);
 	context->display_extensions = egl_string(context->display, EGL_EXTENSIONS);
 	choose_config(context, task);
-	if (!bind_api(task->api)) {
+	if (!bind_api(task->flavor)) {
 		return;
 	}
 
 	/* A version from 3.2 up gets the core profile. */
-	int usual = task->api == API_GLES ? 20 : 0;
+	int usual = task->flavor == FLAVOR_GLES ? 20 : 0;
 	int core = task->variant == VARIANT_CORE && task->gl_version < 32 ? 32 : 0;
 	int asked = core ? core : task->gl_version;
-	int first = task->api == API_GLES && asked < 30 ? 30 : asked;
-	if (!create(context, task->api, first) && first != usual && !core) {
+	int first = task->flavor == FLAVOR_GLES && asked < 30 ? 30 : asked;
+	if (!create(context, task->flavor, first) && first != usual && !core) {
 		/* The usual version is all that there is, or shows how far short the driver falls.
 		 */
 		call_forgive();
-		create(context, task->api, usual);
+		create(context, task->flavor, usual);
 	}
 	if (call_failed()) {
 		return;
@@ -184,9 +185,9 @@ struct gl_context *context_get(const struct task *task)
 	}
 	FOR_EACH (context, contexts) {
 		const struct task *made = &context->made_for;
-		if (made->display == key.display && made->egl == key.egl && made->api == key.api &&
-		    made->variant == key.variant) {
-			bind_api(key.api);
+		if (made->display == key.display && made->egl == key.egl &&
+		    made->flavor == key.flavor && made->variant == key.variant) {
+			bind_api(key.flavor);
 			context_make_current(context, context->facts->pbuffer);
 			return context;
 		}
@@ -194,7 +195,7 @@ struct gl_context *context_get(const struct task *task)
 	struct gl_context *context = NEW(struct gl_context);
 	*context = (struct gl_context){
 		.made_for = key, .extensions = "", .facts = RECORD_NEW(context)};
-	context->facts->api = key.api;
+	context->facts->flavor = key.flavor;
 	build(context, &key);
 	if (!call_failed()) {
 		PUSH(contexts, context);

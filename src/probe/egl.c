@@ -44,7 +44,7 @@ bool egl_load(int scope)
 		return !call_failed();
 	}
 	call_stage(STAGE_EGL_LOAD);
-	void *handle = call_open(side_loader(SIDE_EGL), RTLD_LAZY | scope);
+	void *handle = call_open(api_loader(API_EGL), RTLD_LAZY | scope);
 #define BIND(name) call_bind((void *)&egl.name, dlsym(handle, #name), #name);
 	if (handle) {
 		EGL_CORE(BIND)
@@ -140,7 +140,7 @@ void task_egl_load(const struct task *task, struct answer *answer)
 {
 	(void)task;
 	egl_load(RTLD_GLOBAL);
-	answer->library = library_describe(side_loader(SIDE_EGL), egl.handle);
+	answer->library = library_describe(api_loader(API_EGL), egl.handle);
 }
 
 void task_egl_list(const struct task *task, struct answer *answer)
@@ -172,7 +172,7 @@ static const char *pci_of_node(const char *node)
 
 void task_egl_identify(const struct task *task, struct answer *answer)
 {
-	struct display *display = answer->display = RECORD_NEW(display);
+	struct device *display = answer->display = RECORD_NEW(device);
 	EGLDeviceEXT device = egl_device(task);
 	const char *extensions = display->extensions = egl_device_string(device, EGL_EXTENSIONS);
 	if (text_has_word(extensions, "EGL_EXT_device_drm")) {
@@ -206,7 +206,7 @@ void task_egl_cuda(const struct task *task, struct answer *answer)
 {
 	EGLDeviceEXT device = egl_device(task);
 	EGLAttrib ordinal = -1;
-	answer->display = RECORD_NEW(display);
+	answer->display = RECORD_NEW(device);
 	if (EGL_FIND(eglQueryDeviceAttribEXT) &&
 	    EGL_CALL(eglQueryDeviceAttribEXT, device, EGL_CUDA_DEVICE_NV, &ordinal) &&
 	    ordinal >= 0 && ordinal < MAX_DEVICES) {

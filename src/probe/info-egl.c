@@ -68,10 +68,10 @@ static json_t *read_configs(EGLDisplay display)
 	return list;
 }
 
-static json_t *read_context(const struct task *task, enum api api, struct answer *answer)
+static json_t *read_context(const struct task *task, enum gl_flavor flavor, struct answer *answer)
 {
 	struct task with_api = *task;
-	with_api.api = api;
+	with_api.flavor = flavor;
 	const struct gl_context *context = context_get(&with_api);
 	if (call_failed()) {
 		return info_failure(call_forgive());
@@ -86,7 +86,7 @@ static json_t *read_context(const struct task *task, enum api api, struct answer
 			    call_failed() ? info_failure(call_forgive()) : json_text(language));
 	for (size_t i = 0; i < COUNT(limits); i++) {
 		GLint value = 0;
-		if (context->version >= (api == API_GL ? limits[i].gl : limits[i].gles)) {
+		if (context->version >= (flavor == FLAVOR_GL ? limits[i].gl : limits[i].gles)) {
 			bool ok = GL_DO(glGetIntegerv, (GLenum)limits[i].query.value, &value);
 			json_object_set_new(info, limits[i].query.name,
 					    ok ? json_integer(value)
@@ -112,8 +112,8 @@ void task_egl_info(const struct task *task, struct answer *answer)
 	json_object_set_new(info, "EGL_EXTENSIONS",
 			    info_words(egl_string(display, EGL_EXTENSIONS), " "));
 	if (!task->shallow) {
-		json_object_set_new(info, "gl", read_context(task, API_GL, answer));
-		json_object_set_new(info, "gles", read_context(task, API_GLES, answer));
+		json_object_set_new(info, "gl", read_context(task, FLAVOR_GL, answer));
+		json_object_set_new(info, "gles", read_context(task, FLAVOR_GLES, answer));
 	}
 	json_object_set_new(info, "configs", read_configs(display));
 }

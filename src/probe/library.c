@@ -24,7 +24,7 @@ struct library *library_describe(const char *name, void *handle)
 	return library;
 }
 
-static struct library *try_library(const char *name, enum side side, int binding)
+static struct library *try_library(const char *name, enum api_id api, int binding)
 {
 	call_begin("dlopen");
 	void *handle = dlopen(name, binding);
@@ -33,16 +33,16 @@ static struct library *try_library(const char *name, enum side side, int binding
 	struct library *library = library_describe(name, handle);
 	library->error = error;
 	library->has_entry =
-		handle && (side == SIDE_EGL ? dlsym(handle, "__egl_Main")
-					    : dlsym(handle, "clGetExtensionFunctionAddress"));
+		handle && (api == API_EGL ? dlsym(handle, "__egl_Main")
+					  : dlsym(handle, "clGetExtensionFunctionAddress"));
 	return library;
 }
 
 void task_library(const struct task *task, struct answer *answer)
 {
-	call_stage(task->side == SIDE_EGL ? STAGE_EGL_LOAD : STAGE_CL_LOAD);
+	call_stage(task->api == API_EGL ? STAGE_EGL_LOAD : STAGE_CL_LOAD);
 	answer->library =
-		try_library(task->path, task->side, task->binds_now ? RTLD_NOW : RTLD_LAZY);
+		try_library(task->path, task->api, task->binds_now ? RTLD_NOW : RTLD_LAZY);
 	if (*answer->library->error && !task->shallow) {
 		call_fail("dlopen", "%s", answer->library->error);
 	}
@@ -73,14 +73,14 @@ struct library_list library_failed_requests(void)
 	struct library_list refused = {0};
 	struct texts asked = {0};
 	struct texts loaded = {0};
-	FOR_EACH (line, text_split(texts_join(call_trace(), "\n"), "\n")) {
+	FOR_EACH (line, text_split(texts_join(call_ld_debug(), "\n"), "\n")) {
 		const struct library *request = parse_request(line);
 		if (!request || texts_has(asked, request->name) ||
 		    text_has_word(OWN_REQUESTS, request->name)) {
 			continue;
 		}
 		PUSH(asked, request->name);
-		struct library *library = try_library(request->name, SIDE_EGL, RTLD_LAZY);
+		struct library *library = try_library(request->name, API_EGL, RTLD_LAZY);
 		/* Behind a wrapper around dlopen, every request seems to be the program's. */
 		library->wanted_by = text_is(request->wanted_by, program_invocation_name)
 					     ? "The driver"

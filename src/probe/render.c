@@ -26,7 +26,7 @@ static const int step_y[] = {0, 11, 9, 13};
 
 static const char *preamble(const struct gl_context *context, GLenum type)
 {
-	if (context->facts->api == API_GLES) {
+	if (context->facts->flavor == FLAVOR_GLES) {
 		return "#version 100\nprecision mediump float;\n#define IN attribute\n#define COLOUR gl_FragColor\n";
 	}
 	if (context->version < 32) {
@@ -142,7 +142,7 @@ void task_render(const struct task *task, struct answer *answer)
 	answer->context = context->facts;
 	call_checkpoint(answer);
 	context->facts->drew = render_prove(context);
-	if (task->thorough && task->api == API_GL) {
+	if (task->thorough && task->flavor == FLAVOR_GL) {
 		context->facts->deaf_library = find_deaf_library();
 	}
 }

@@ -27,14 +27,15 @@ static void leave_at_once(int status, void *unused)
 	_exit(status);
 }
 
-void worker_main(int socket, int notice)
+void worker_main(int socket, int current_call)
 {
-	struct notice *page = mmap(NULL, sizeof(*page), PROT_WRITE, MAP_SHARED, notice, 0);
+	struct current_call *page =
+		mmap(NULL, sizeof(*page), PROT_WRITE, MAP_SHARED, current_call, 0);
 	FILE *tasks = fdopen(socket, "r");
 	if (page == MAP_FAILED || !tasks) {
 		fatal("%s is for egldoctor's own use", WORKER_FLAG);
 	}
-	close(notice);
+	close(current_call);
 	fcntl(socket, F_SETFD, FD_CLOEXEC);
 	setvbuf(stdout, NULL, _IONBF, 0);
 	call_connect(socket, page);
@@ -42,7 +43,7 @@ void worker_main(int socket, int notice)
 	char *line = NULL;
 	size_t capacity = 0;
 	for (ssize_t length; (length = getline(&line, &capacity, tasks)) > 0;) {
-		const struct task *task = wire_parse(&task_type, line, (size_t)length);
+		const struct task *task = wire_parse(task_type(), line, (size_t)length);
 		if (!task) {
 			break;
 		}
@@ -51,8 +52,8 @@ void worker_main(int socket, int notice)
 		struct answer *answer = RECORD_NEW(answer);
 		call_start_task(task);
 		functions[task->kind](task, answer);
-		if (task->traced) {
-			answer->companions = library_failed_requests();
+		if (task->ld_debug) {
+			answer->dependencies = library_failed_requests();
 		}
 		call_finish_task(answer);
 	}

@@ -4,4 +4,4 @@
 #define WORKER_FLAG "--worker"
 
 /* Runs tasks from the socket until it closes. The arguments are file descriptors. */
-_Noreturn void worker_main(int socket, int notice);
+_Noreturn void worker_main(int socket, int current_call);

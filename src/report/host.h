@@ -16,6 +16,7 @@
 	F(INT, _, mode, "Its permission bits.") \
 	F(INT, _, gid, "Its group's number.") \
 	F(TEXT, _, group, "Its group's name, if /etc/group has one.")
+struct node { NODE_FIELDS(MEMBER) };
 RECORD(node, NODE_FIELDS);
 
 #define CARD_FIELDS(F) \
@@ -26,6 +27,7 @@ RECORD(node, NODE_FIELDS);
 	F(TEXT, _, name, "The model, where the kernel driver tells it.") \
 	F(TEXT, _, uuid, "The UUID, where the kernel driver tells it.") \
 	F(TEXTS, _, nodes, "The device nodes that it has or should have.")
+struct card { CARD_FIELDS(MEMBER) };
 RECORD(card, CARD_FIELDS);
 
 #define HOST_FIELDS(F) \
@@ -52,22 +54,25 @@ RECORD(card, CARD_FIELDS);
 	F(LIST, node, nodes, "Their device nodes, as they were before any driver ran.") \
 	F(TEXTS, _, conda_libraries, "Loaders and C++ runtimes in the active conda environment.") \
 	F(TEXT, _, fix_directory, "Where env and exec put the files that a fix needs.")
+struct host { HOST_FIELDS(MEMBER) };
 RECORD(host, HOST_FIELDS);
 
-#define COPY_FIELDS(F) \
+#define LIBRARY_FILE_FIELDS(F) \
 	F(TEXT, _, path, "Where it was found.") \
 	F(TEXT, _, real_path, "The same with links resolved.") \
 	F(TEXT, _, defect, "Why it cannot load: empty, not ELF, or another architecture.") \
 	F(FLAG, _, on_path, "Whether the dynamic linker searches its directory.") \
 	F(FLAG, _, trusted, "False in the working directory and where other users can write.")
-RECORD(copy, COPY_FIELDS);
+struct library_file { LIBRARY_FILE_FIELDS(MEMBER) };
+RECORD(library_file, LIBRARY_FILE_FIELDS);
 
-#define STRAY_FIELDS(F) \
+#define UNREGISTERED_DRIVER_FIELDS(F) \
 	F(TEXT, _, library, "A driver that is installed, but that the loader is not told of.") \
 	F(TEXT, _, manifest, "A manifest for it outside the loader's search path, if there is one.") \
 	F(FLAG, _, on_path, "Whether the dynamic linker searches its directory.") \
 	F(FLAG, _, trusted, "False in the working directory and where other users can write.")
-RECORD(stray, STRAY_FIELDS);
+struct unregistered_driver { UNREGISTERED_DRIVER_FIELDS(MEMBER) };
+RECORD(unregistered_driver, UNREGISTERED_DRIVER_FIELDS);
 /* clang-format on */
 
 const struct node *host_node(const struct host *host, const char *path);

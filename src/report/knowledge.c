@@ -48,12 +48,12 @@ bool variable_is_recorded(const char *name)
 	       !text_matches(name, "*TOKEN* *SECRET* *PASSW* *_KEY *_KEY_* *CREDENTIAL*");
 }
 
-bool variable_is_suspect(const char *name, enum side side)
+bool variable_is_suspect(const char *name, enum api_id api)
 {
 	return !text_matches(name, ALLOCATION_VARIABLES) &&
 	       (text_matches(name, COMMON_SUSPECTS) ||
-		(side != SIDE_CL && text_matches(name, EGL_SUSPECTS)) ||
-		(side != SIDE_EGL && text_matches(name, CL_SUSPECTS)));
+		(api != API_OPENCL && text_matches(name, EGL_SUSPECTS)) ||
+		(api != API_EGL && text_matches(name, CL_SUSPECTS)));
 }
 
 bool variable_picks_driver(const char *name)

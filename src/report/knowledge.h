@@ -6,7 +6,7 @@
 /* Whether the variable bears on the drivers. No other is ever recorded. */
 bool variable_is_recorded(const char *name);
 /* Whether a trial for this side may unset it. Never true of one that allots GPUs to a job. */
-bool variable_is_suspect(const char *name, enum side side);
+bool variable_is_suspect(const char *name, enum api_id api);
 /* Whether it can keep an EGL driver out of sight, or put software in its place. */
 bool variable_picks_driver(const char *name);
 /* Whether its value is a list of libraries or directories, in which one entry may be at fault. */

@@ -127,7 +127,7 @@ struct report *report_parse(const char *bytes, size_t size, size_t *used, const 
 	if (root) {
 		*used = skip_space(bytes, size, start + (size_t)problem.position);
 	}
-	return *error ? NULL : record_from_json(&report_type, root, ENCODING_TEXT, error);
+	return *error ? NULL : record_from_json(report_type(), root, ENCODING_TEXT, error);
 }
 
 const char *report_read_error(int error)

@@ -10,8 +10,8 @@ const char *const stage_names[] = {
 const char *const status_names[] = {"skipped", "pass", "fail", "crash", "exit", "timeout", NULL};
 const char *const capability_names[] = {"render", "gpu", "compute", "interop", "zero-copy", NULL};
 const char *const severity_names[] = {"error", "warning", "note", NULL};
-const char *const side_names[] = {"egl", "opencl", "sharing", NULL};
-const char *const api_names[] = {"any", "gl", "gles", NULL};
+const char *const api_id_names[] = {"egl", "opencl", "sharing", NULL};
+const char *const gl_flavor_names[] = {"any", "gl", "gles", NULL};
 const char *const display_kind_names[] = {"device", "default", "surfaceless", NULL};
 const char *const loader_kind_names[] = {"none", "glvnd", "ocl-icd", "khronos", "other", NULL};
 const char *const flaw_names[] = {
@@ -91,12 +91,12 @@ bool route_is_zero_copy(enum route route)
 	return route < ROUTE_GLX;
 }
 
-const char *side_title(enum side side)
+const char *api_title(enum api_id api)
 {
-	return side == SIDE_EGL ? "EGL" : "OpenCL";
+	return api == API_EGL ? "EGL" : "OpenCL";
 }
 
-const char *side_loader(enum side side)
+const char *api_loader(enum api_id api)
 {
-	return side == SIDE_EGL ? "libEGL.so.1" : "libOpenCL.so.1";
+	return api == API_EGL ? "libEGL.so.1" : "libOpenCL.so.1";
 }

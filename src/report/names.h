@@ -56,17 +56,19 @@ enum severity {
 };
 
 /* The two driver stacks, and what joins them. */
-enum side {
-	SIDE_EGL,
-	SIDE_CL,
-	SIDE_SHARING,
-	SIDE_COUNT,
+#define APIS(X, F) X(F, EGL, egl, egl, egl_device) X(F, OPENCL, opencl, cl, device)
+enum api_id {
+	API_EGL,
+	API_OPENCL,
+	API_COUNT,
+	API_SHARING = API_COUNT,
+	API_TARGETS,
 };
 
-enum api {
-	API_ANY,
-	API_GL,
-	API_GLES,
+enum gl_flavor {
+	FLAVOR_ANY,
+	FLAVOR_GL,
+	FLAVOR_GLES,
 };
 
 enum display_kind {
@@ -155,8 +157,8 @@ extern const char *const stage_names[],
 	*const status_names[],
 		*const capability_names[],
 			*const severity_names[],
-				*const side_names[],
-					*const api_names[],
+				*const api_id_names[],
+					*const gl_flavor_names[],
 						*const display_kind_names[],
 							*const loader_kind_names[],
 								*const flaw_names[],
@@ -177,6 +179,6 @@ unsigned verdicts_with(struct verdicts verdicts, enum status status);
 bool status_is_fatal(enum status status);
 bool route_is_zero_copy(enum route route);
 /* "EGL", "OpenCL". */
-const char *side_title(enum side side);
+const char *api_title(enum api_id api);
 /* The library name by which programs open this side's loader. */
-const char *side_loader(enum side side);
+const char *api_loader(enum api_id api);

@@ -9,27 +9,28 @@
 #define DETAIL_FLAG(type) NULL, NULL
 #define DETAIL_ENUM(type) NULL, type##_names
 #define DETAIL_TEXTS(type) NULL, NULL
-#define DETAIL_PART(type) &type##_type, NULL
-#define DETAIL_INLINE(type) &type##_type, NULL
-#define DETAIL_MAYBE(type) &type##_type, NULL
-#define DETAIL_LIST(type) &type##_type, NULL
+#define DETAIL_PART(type) type##_type, NULL
+#define DETAIL_INLINE(type) type##_type, NULL
+#define DETAIL_MAYBE(type) type##_type, NULL
+#define DETAIL_LIST(type) type##_type, NULL
 #define DETAIL_CAPS(type) NULL, capability_names
 #define DETAIL_VERDICTS(type) NULL, status_names
 #define DETAIL_VARIABLES(type) NULL, NULL
 #define DETAIL_JSON(type) NULL, NULL
 
-/* A macro cannot pass the record's name down to its rows, so each row is filled in at start-up. */
-#define FIELD_ROW(kind, type, name, description) \
-	{#name, FIELD_##kind, 0, DETAIL_##kind(type), description},
-#define FIELD_OFFSET(kind, type, name, description) (field++)->offset = offsetof(owner, name);
+#define FIELD_ROW(kind, type, name, ...) \
+	{#name, FIELD_##kind, offsetof(owner, name), DETAIL_##kind(type), \
+	 .description = __VA_ARGS__},
 
-#define DEFINE_RECORD_TYPE(record, FIELDS) \
-	static struct field record##_fields[] = {FIELDS(FIELD_ROW)}; \
-	__attribute__((constructor)) static void record##_set_offsets(void) \
+/* The table is inside a function, so that `owner` can mean another struct in each. */
+#define RECORD_VIEW(view, record, FIELDS) \
+	record_type_of view##_type; \
+	const struct record_type *view##_type(void) \
 	{ \
 		typedef struct record owner; \
-		struct field *field = record##_fields; \
-		FIELDS(FIELD_OFFSET) \
+		static const struct field fields[] = {FIELDS(FIELD_ROW)}; \
+		static const struct record_type type = {#view, sizeof(owner), fields, \
+							COUNT(fields), record##_type}; \
+		return &type; \
 	} \
-	const struct record_type record##_type = {#record, sizeof(struct record), record##_fields, \
-						  COUNT(record##_fields)}
+	struct view##_end

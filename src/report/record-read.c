@@ -44,8 +44,8 @@ static bool read_array(struct reader *reader, const struct field *field, void *m
 			ok = read_text(reader, value, &text);
 			PUSH(*(struct texts *)member, text);
 		} else if (field->kind == FIELD_LIST) {
-			void *item = record_new(field->type);
-			ok = read_fields(reader, field->type, item, value);
+			void *item = record_new(field->type());
+			ok = read_fields(reader, field->type(), item, value);
 			PUSH(*(struct records *)member, item);
 		} else {
 			int cap = 0;
@@ -118,10 +118,10 @@ static bool read_member(struct reader *reader, const struct field *field, void *
 		*(json_t **)member = json_incref(value);
 		return true;
 	case FIELD_MAYBE:
-		*(void **)member = record_new(field->type);
-		return read_fields(reader, field->type, *(void **)member, value);
+		*(void **)member = record_new(field->type());
+		return read_fields(reader, field->type(), *(void **)member, value);
 	default:
-		return read_fields(reader, field->type, *(void **)member, value);
+		return read_fields(reader, field->type(), *(void **)member, value);
 	}
 }
 
@@ -131,14 +131,14 @@ static bool read_fields(struct reader *reader, const struct record_type *type, v
 	for (EACH_FIELD(field, type)) {
 		void *member = (char *)record + field->offset;
 		if (field->kind == FIELD_INLINE) {
-			if (!read_fields(reader, field->type, *(void **)member, object)) {
+			if (!read_fields(reader, field->type(), *(void **)member, object)) {
 				return false;
 			}
 			continue;
 		}
-		json_t *value = json_object_get(object, field->name);
+		json_t *value = json_object_get(object, field_key(field));
 		if (value && !json_is_null(value) && !read_member(reader, field, member, value)) {
-			reader->error = text_append(field->name, ".", reader->error);
+			reader->error = text_append(field_key(field), ".", reader->error);
 			return false;
 		}
 	}

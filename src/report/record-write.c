@@ -46,7 +46,7 @@ static json_t *write_array(const struct field *field, const void *member, enum e
 		}
 	} else if (field->kind == FIELD_LIST) {
 		FOR_EACH (item, *(const struct records *)member) {
-			json_array_append_new(array, record_to_json(field->type, item, encoding));
+			json_array_append_new(array, record_to_json(field->type(), item, encoding));
 		}
 	} else {
 		for (int cap = 0; cap < CAP_COUNT; cap++) {
@@ -107,7 +107,7 @@ static json_t *write_member(const struct field *field, const void *member, enum 
 		return json_incref(*(json_t *const *)member);
 	default: {
 		const void *part = *(void *const *)member;
-		return part ? record_to_json(field->type, part, encoding) : NULL;
+		return part ? record_to_json(field->type(), part, encoding) : NULL;
 	}
 	}
 }
@@ -120,7 +120,7 @@ json_t *record_to_json(const struct record_type *type, const void *record, enum 
 		if (field->kind == FIELD_INLINE) {
 			json_object_update_new(object, value);
 		} else if (value) {
-			json_object_set_new_nocheck(object, field->name, value);
+			json_object_set_new_nocheck(object, field_key(field), value);
 		}
 	}
 	return object;

@@ -1,16 +1,21 @@
 #include "report/record.h"
 
+const char *field_key(const struct field *field)
+{
+	return field->key ? field->key : field->name;
+}
+
 void *record_new(const struct record_type *type)
 {
 	char *record = memory_new(type->size);
-	for (EACH_FIELD(field, type)) {
+	for (EACH_FIELD(field, type->whole())) {
 		void *member = record + field->offset;
 		if (field->kind == FIELD_TEXT || field->kind == FIELD_WORD) {
 			*(const char **)member = "";
 		} else if (field->kind == FIELD_INDEX) {
 			*(int *)member = -1;
 		} else if (field->kind == FIELD_PART || field->kind == FIELD_INLINE) {
-			*(void **)member = record_new(field->type);
+			*(void **)member = record_new(field->type());
 		}
 	}
 	return record;
@@ -40,10 +45,10 @@ void record_map_texts(const struct record_type *type, void *record,
 			*(struct variables *)member = mapped;
 		} else if (field->kind == FIELD_LIST) {
 			FOR_EACH (item, *(struct records *)member) {
-				record_map_texts(field->type, item, map, data);
+				record_map_texts(field->type(), item, map, data);
 			}
 		} else if (field->type && *(void **)member) {
-			record_map_texts(field->type, *(void **)member, map, data);
+			record_map_texts(field->type(), *(void **)member, map, data);
 		}
 	}
 }

@@ -3,8 +3,9 @@
  *
  *     F(KIND, type, name, "description")
  *
- * The list yields the struct, its JSON in both directions, its JSON Schema and
- * its redaction. `type` names an enum or a record, and is `_` for other kinds.
+ * The list yields the struct's members, its JSON in both directions, its JSON Schema and its
+ * redaction. `type` names an enum or a record, and is `_` for other kinds. A row may end with
+ * further members of `struct field`, such as `.key`.
  */
 #pragma once
 
@@ -33,13 +34,17 @@ enum field_kind {
 	FIELD_JSON, /* any JSON value, or NULL */
 };
 
+struct record_type;
+typedef const struct record_type *record_type_of(void);
+
 struct field {
 	const char *name;
 	enum field_kind kind;
 	size_t offset;
-	const struct record_type *type;
+	record_type_of *type;
 	const char *const *names;
 	const char *description;
+	const char *key; /* its name in JSON, where that is not `name` */
 };
 
 struct record_type {
@@ -47,6 +52,7 @@ struct record_type {
 	size_t size;
 	const struct field *fields;
 	size_t count;
+	record_type_of *whole; /* the record of which this one is a view, or itself */
 };
 
 struct records LIST_OF(void);
@@ -73,24 +79,24 @@ struct records LIST_OF(void);
 #define MEMBER_VERDICTS(type) struct verdicts
 #define MEMBER_VARIABLES(type) struct variables
 #define MEMBER_JSON(type) json_t *
-#define MEMBER(kind, type, name, description) MEMBER_##kind(type) name;
+#define MEMBER(kind, type, name, ...) MEMBER_##kind(type) name;
 
 #ifdef DEFINE_RECORD_TYPES
 #include "report/record-define.h"
 #else
-#define DEFINE_RECORD_TYPE(record, FIELDS) extern const struct record_type record##_type
+/* Declares `VIEW_type`: other JSON for the same `struct RECORD`. */
+#define RECORD_VIEW(view, record, FIELDS) record_type_of view##_type
 #endif
 
-/* Declares `struct NAME`, `struct NAME_list` and `NAME_type`. */
+/* Follows `struct NAME`, and declares `struct NAME_list` and `NAME_type`. */
 #define RECORD(record, FIELDS) \
-	struct record { \
-		FIELDS(MEMBER) \
-	}; \
 	struct record##_list LIST_OF(struct record); \
-	DEFINE_RECORD_TYPE(record, FIELDS)
+	RECORD_VIEW(record, record, FIELDS)
+
+const char *field_key(const struct field *field);
 
 /* A record with every field at its "none" value. */
-#define RECORD_NEW(record) ((struct record *)record_new(&record##_type))
+#define RECORD_NEW(record) ((struct record *)record_new(record##_type()))
 void *record_new(const struct record_type *type) __attribute__((returns_nonnull));
 
 enum encoding {

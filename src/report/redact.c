@@ -94,10 +94,10 @@ static const char *redact(const char *text, void *secrets)
 
 static void forget_user(struct history *history)
 {
-	history->exam->host->user = "USER";
+	history->result->host->user = "USER";
 	FOR_EACH (trial, history->trials) {
-		if (trial->exam) {
-			trial->exam->host->user = "USER";
+		if (trial->result) {
+			trial->result->host->user = "USER";
 		}
 	}
 }
@@ -106,11 +106,11 @@ void report_redact(struct report *report)
 {
 	/* Records may be shared within a report. A copy has none, so each text is replaced once. */
 	const char *error = NULL;
-	json_t *json = record_to_json(&report_type, report, ENCODING_BYTES);
-	*report = *(struct report *)record_from_json(&report_type, json, ENCODING_BYTES, &error);
+	json_t *json = record_to_json(report_type(), report, ENCODING_BYTES);
+	*report = *(struct report *)record_from_json(report_type(), json, ENCODING_BYTES, &error);
 	json_decref(json);
 
-	const struct host *host = report->history->exam->host;
+	const struct host *host = report->history->result->host;
 	/* As a word, "root" tells nothing, and the advice needs it. */
 	struct secrets secrets = {
 		.host = host->name,
@@ -121,7 +121,7 @@ void report_redact(struct report *report)
 	FOR_EACH (gpu, report->gpus) {
 		texts_add(&secrets.uuids, gpu->uuid);
 	}
-	record_map_texts(&report_type, report, redact, &secrets);
+	record_map_texts(report_type(), report, redact, &secrets);
 	forget_user(report->history);
 	if (report->conda) {
 		forget_user(report->conda);

@@ -23,20 +23,20 @@ struct change *trial_change(const struct trial *trial)
 	return change;
 }
 
-struct exam *history_last_exam(const struct history *history)
+struct result *history_last_result(const struct history *history)
 {
-	struct exam *exam = history->exam;
+	struct result *result = history->result;
 	FOR_EACH (trial, history->trials) {
-		exam = trial->exam ? trial->exam : exam;
+		result = trial->result ? trial->result : result;
 	}
-	return exam;
+	return result;
 }
 
 struct change *history_change(const struct history *history)
 {
 	struct change *change = RECORD_NEW(change);
 	FOR_EACH (trial, history->trials) {
-		if (trial->exam) {
+		if (trial->result) {
 			change = change_merge(change, trial_change(trial));
 		}
 	}

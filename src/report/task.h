@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "report/exam.h"
+#include "report/result.h"
 
 /* A report lists steps in this order. */
 enum task_kind {
@@ -32,11 +32,11 @@ extern const char *const task_kind_names[];
 #define TASK_FIELDS(F) \
 	F(ENUM, task_kind, kind, "") \
 	F(TEXT, _, subject, "What the steps are said to be about.") \
-	F(ENUM, side, side, "Whose driver a library task opens.") \
+	F(ENUM, api_id, api, "Whose driver a library task opens.") \
 	F(TEXT, _, path, "The node or library to open, or the driver of the platform.") \
 	F(ENUM, display_kind, display, "") \
 	F(INT, _, egl, "The EGL device, as this worker numbers them.") \
-	F(ENUM, api, api, "") \
+	F(ENUM, gl_flavor, flavor, "") \
 	F(INT, _, gl_version, "") \
 	F(INT, _, platform, "The platform, as this worker is expected to number them.") \
 	F(TEXT, _, platform_name, "Finds it where the numbers differ.") \
@@ -50,27 +50,30 @@ extern const char *const task_kind_names[];
 	F(FLAG, _, binds_now, "Open the library as the Khronos loader does, with RTLD_NOW.") \
 	F(FLAG, _, uncached, "Build a kernel that no cache can hold.") \
 	F(FLAG, _, timed, "Measure frame times.") \
-	F(FLAG, _, traced, "The worker runs under LD_DEBUG: report the libraries that did not load.")
+	F(FLAG, _, ld_debug, "The worker runs under LD_DEBUG: report the libraries that did not load.")
+struct task { TASK_FIELDS(MEMBER) };
 RECORD(task, TASK_FIELDS);
 
 #define ANSWER_FIELDS(F) \
 	F(INT, _, count, "How many devices or platforms were listed.") \
 	F(TEXT, _, extensions, "") \
 	F(MAYBE, library, library, "") \
-	F(MAYBE, display, display, "") \
+	F(MAYBE, device, display, "") \
 	F(MAYBE, context, context, "") \
 	F(MAYBE, platform, platform, "") \
-	F(MAYBE, processor, processor, "") \
+	F(MAYBE, device, processor, "") \
 	F(MAYBE, attempt, attempt, "") \
 	F(LIST, cuda_device, cuda_devices, "") \
-	F(LIST, library, companions, "") \
+	F(LIST, library, dependencies, "") \
 	F(JSON, _, info, "")
+struct answer { ANSWER_FIELDS(MEMBER) };
 RECORD(answer, ANSWER_FIELDS);
 
 #define MESSAGE_FIELDS(F) \
 	F(MAYBE, step, step, "A call has returned.") \
 	F(MAYBE, answer, answer, "What is known so far; replaces the answer before it.") \
 	F(MAYBE, outcome, done, "The task has ended.")
+struct message { MESSAGE_FIELDS(MEMBER) };
 RECORD(message, MESSAGE_FIELDS);
 /* clang-format on */
 
@@ -85,7 +88,7 @@ RECORD(message, MESSAGE_FIELDS);
  * Shared memory in which a worker announces each call before it makes it, so
  * that a death or a hang is pinned to the call at no cost in system calls.
  */
-struct notice {
+struct current_call {
 	volatile unsigned serial;
 	volatile int stage;
 	char call[64];

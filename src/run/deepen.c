@@ -15,38 +15,39 @@ static void add_hints(struct texts *hints, const char *path)
 }
 
 /* Looks for other files with the name that the library's error blames, also near the drivers. */
-static void find_copies(const struct exam *exam, const struct stack *stack, struct library *library)
+static void find_copies(const struct result *result, const struct loader *loader,
+			struct library *library)
 {
 	struct texts hints = {0};
 	add_hints(&hints, library->name);
-	FOR_EACH (driver, stack->drivers) {
+	FOR_EACH (driver, loader->drivers) {
 		add_hints(&hints, text_or(driver->library->path, driver->library->name));
 		add_hints(&hints, driver->manifest);
 	}
 	if (*library->name) {
-		library->copies = libraries_find(exam->host, library_blamed(library), hints);
+		library->files = libraries_find(result->host, library_blamed(library), hints);
 	}
 }
 
 static void on_traced(struct errand *errand)
 {
-	struct stack *stack = errand->target;
-	FOR_EACH (library, errand->job.answer->companions) {
+	struct loader *loader = errand->target;
+	FOR_EACH (library, errand->job.answer->dependencies) {
 		bool is_driver = false;
-		FOR_EACH (driver, stack->drivers) {
+		FOR_EACH (driver, loader->drivers) {
 			is_driver = is_driver || text_is(driver->library->name, library->name);
 		}
 		/* What the loader itself asks for is known already. */
 		if (!is_driver &&
 		    !text_matches(path_base(library->wanted_by), "libEGL.so* libOpenCL.so*")) {
-			find_copies(errand->survey->exam, stack, library);
-			PUSH(stack->companions, library);
+			find_copies(errand->survey->result, loader, library);
+			PUSH(loader->dependencies, library);
 		}
 	}
 }
 
 /* Runs a failed job again while the dynamic linker reports every library that is asked for. */
-static void trace(struct survey *survey, enum side side)
+static void trace(struct survey *survey, enum api_id api)
 {
 	const struct errand *chosen = NULL;
 	FOR_EACH (errand, survey->errands) {
@@ -60,18 +61,18 @@ static void trace(struct survey *survey, enum side side)
 			failed &&
 			(kind == TASK_RENDER || kind == TASK_COMPUTE || kind == TASK_CL_PLATFORM) &&
 			(!chosen || chosen->job.task->kind < kind);
-		if (job->task->side == side && (is_listing || is_better)) {
+		if (job->task->api == api && (is_listing || is_better)) {
 			chosen = errand;
 		}
 	}
-	if (chosen && !stack_is_split(exam_stack(survey->exam, side))) {
+	if (chosen && !loader_is_split(result_loader(survey->result, api))) {
 		struct change *change = RECORD_NEW(change);
 		change->env = variables_with(variables_with(change->env, "LD_DEBUG", "files"),
 					     "LD_DEBUG_OUTPUT", NULL);
 		struct task task = *chosen->job.task;
-		task.traced = true;
+		task.ld_debug = true;
 		plan_submit(survey, GROUP_OTHER, plan_lane(survey, change), task, on_traced,
-			    exam_stack(survey->exam, side));
+			    result_loader(survey->result, api));
 	}
 }
 
@@ -85,9 +86,9 @@ static void on_opened(struct errand *errand)
 static void open_nodes(struct survey *survey)
 {
 	struct lane *lane = plan_lane(survey, NULL);
-	FOR_EACH (node, survey->exam->host->nodes) {
+	FOR_EACH (node, survey->result->host->nodes) {
 		if (!node->error && node->is_device && !text_has(node->path, "/card")) {
-			struct task task = plan_task(TASK_OPEN_NODE, SIDE_EGL, node->path);
+			struct task task = plan_task(TASK_OPEN_NODE, API_EGL, node->path);
 			task.path = node->path;
 			plan_submit(survey, GROUP_OTHER, lane, task, on_opened, node)->job.movable =
 				true;
@@ -99,13 +100,14 @@ static void open_nodes(struct survey *survey)
 static void count_each_driver(struct survey *survey)
 {
 	bool failed = false;
-	FOR_EACH (display, survey->exam->egl_devices) {
+	FOR_EACH (display, survey->result->devices[API_EGL]) {
 		failed = failed || (display->kind == DISPLAY_DEVICE && display_failure(display) &&
 				    !*display->library);
 	}
-	FOR_EACH (driver, survey->exam->egl->drivers) {
-		if (failed && driver->library->has_entry && survey->exam->egl->drivers.len > 1) {
-			plan_alone(survey, SIDE_EGL, driver, GROUP_OTHER);
+	FOR_EACH (driver, survey->result->loaders[API_EGL]->drivers) {
+		if (failed && driver->library->has_entry &&
+		    survey->result->loaders[API_EGL]->drivers.len > 1) {
+			plan_alone(survey, API_EGL, driver, GROUP_OTHER);
 		}
 	}
 }
@@ -113,17 +115,18 @@ static void count_each_driver(struct survey *survey)
 /* An OpenCL driver that loads alone may not load beside GL. */
 static void find_clashing_library(const struct survey *survey)
 {
-	FOR_EACH (attempt, survey->exam->attempts) {
+	FOR_EACH (attempt, survey->result->attempts) {
 		const struct step *failure = attempt->outcome->failure;
-		const struct platform *platform = exam_platform(survey->exam, attempt->platform);
+		const struct platform *platform =
+			result_platform(survey->result, attempt->platform);
 		if (failure && failure->status == STATUS_FAIL && text_is(failure->call, "dlopen") &&
 		    platform) {
 			struct library *library = RECORD_NEW(library);
 			library->name = platform->library;
 			library->wanted_by = text_format("%s, loaded after GL,", platform->library);
 			library->error = failure->message;
-			find_copies(survey->exam, survey->exam->opencl, library);
-			PUSH(survey->exam->opencl->companions, library);
+			find_copies(survey->result, survey->result->loaders[API_OPENCL], library);
+			PUSH(survey->result->loaders[API_OPENCL]->dependencies, library);
 			return;
 		}
 	}
@@ -131,28 +134,28 @@ static void find_clashing_library(const struct survey *survey)
 
 void survey_deepen(struct survey *survey)
 {
-	const struct exam *exam = survey->exam;
-	host_note_created_nodes(exam->host);
-	const struct machine *machine = machine_join(exam, survey->request);
+	const struct result *result = survey->result;
+	host_note_created_nodes(result->host);
+	const struct machine *machine = machine_join(result, survey->request);
 	bool devices_fail = false;
-	for (enum side side = SIDE_EGL; side <= SIDE_CL; side++) {
-		struct stack *stack = exam_stack(exam, side);
-		bool fails = *stack->loader->name && !machine_side_works(machine, side) &&
-			     (survey->wanted & (side == SIDE_EGL ? CAPS_EGL : CAPS_CL));
-		if (!fails && !machine_is_sick(machine, side)) {
+	for (enum api_id api = API_EGL; api <= API_OPENCL; api++) {
+		struct loader *loader = result_loader(result, api);
+		bool fails = *loader->library->name && !machine_side_works(machine, api) &&
+			     (survey->wanted & (api == API_EGL ? CAPS_EGL : CAPS_CL));
+		if (!fails && !machine_is_sick(machine, api)) {
 			continue;
 		}
-		if (*stack->loader->error) {
-			find_copies(exam, stack, stack->loader);
+		if (*loader->library->error) {
+			find_copies(result, loader, loader->library);
 		}
-		FOR_EACH (driver, stack->drivers) {
+		FOR_EACH (driver, loader->drivers) {
 			if (fails || driver->flaw || *driver->library->error) {
-				find_copies(exam, stack, driver->library);
+				find_copies(result, loader, driver->library);
 			}
 		}
-		stack->strays = libraries_find_strays(exam->host, stack, side);
-		if (fails && !*stack->loader->error) {
-			trace(survey, side);
+		loader->unregistered = libraries_find_strays(result->host, loader, api);
+		if (fails && !*loader->library->error) {
+			trace(survey, api);
 			devices_fail = true;
 		}
 	}

@@ -21,22 +21,22 @@ static void on_described(struct errand *errand)
 
 static void describe_display(struct survey *survey, struct seat *seat, bool software)
 {
-	const struct display *display = seat->display;
+	const struct device *display = seat->display;
 	struct task task =
 		plan_seat_task(seat, survey->purpose == PURPOSE_INFO ? TASK_EGL_INFO : TASK_RENDER);
-	task.api = API_GL;
+	task.flavor = FLAVOR_GL;
 	/* Only a context tells what an unnamed device is, or whether "software" reaches a GPU. */
 	bool unnamed = (!*display->uuid && !*display->pci) || !*display->name;
-	if (!display->failure && (survey->purpose == PURPOSE_INFO || unnamed || software)) {
+	if (!display->query_failure && (survey->purpose == PURPOSE_INFO || unnamed || software)) {
 		plan_submit(survey, GROUP_OTHER, plan_seat_lane(survey, seat), task, on_described,
 			    seat);
 	}
 }
 
-void plan_descriptions(struct survey *survey, const struct machine *machine, enum side side)
+void plan_descriptions(struct survey *survey, const struct machine *machine, enum api_id api)
 {
 	FOR_EACH (seat, survey->seats) {
-		if (seat->started || seat->scope->side != side) {
+		if (seat->started || seat->scope->api != api) {
 			continue;
 		}
 		seat->started = true;

@@ -16,7 +16,7 @@ static struct seat *add_seat(struct survey *survey, struct scope *scope, const c
 {
 	struct seat *seat = NEW(struct seat);
 	seat->scope = scope;
-	seat->task = plan_task(TASK_RENDER, scope->side, subject);
+	seat->task = plan_task(TASK_RENDER, scope->api, subject);
 	PUSH(survey->seats, seat);
 	return seat;
 }
@@ -25,7 +25,7 @@ static struct seat *add_seat(struct survey *survey, struct scope *scope, const c
 static void ask(struct survey *survey, struct seat *seat, enum task_kind kind,
 		errand_callback *callback)
 {
-	enum group group = kind == TASK_EGL_CUDA ? GROUP_CUDA : (enum group)seat->scope->side;
+	enum group group = kind == TASK_EGL_CUDA ? GROUP_CUDA : (enum group)seat->scope->api;
 	plan_submit(survey, group, seat->scope->lane, plan_seat_task(seat, kind), callback, seat)
 		->job.movable = true;
 }
@@ -33,11 +33,11 @@ static void ask(struct survey *survey, struct seat *seat, enum task_kind kind,
 struct seat *plan_add_display(struct survey *survey, struct scope *scope, enum display_kind kind,
 			      int slot)
 {
-	struct display *display = RECORD_NEW(display);
+	struct device *display = RECORD_NEW(device);
 	display->kind = kind;
-	display->index = kind == DISPLAY_DEVICE ? (int)survey->exam->egl_devices.len : -1;
+	display->index = kind == DISPLAY_DEVICE ? (int)survey->result->devices[API_EGL].len : -1;
 	display->library = scope->driver ? scope->driver->library->name : "";
-	PUSH(survey->exam->egl_devices, display);
+	PUSH(survey->result->devices[API_EGL], display);
 	struct seat *seat = add_seat(survey, scope, display_label(display));
 	seat->display = display;
 	seat->task.display = kind;
@@ -48,20 +48,20 @@ struct seat *plan_add_display(struct survey *survey, struct scope *scope, enum d
 
 static void on_display(struct errand *errand)
 {
-	struct display *display = ((struct seat *)errand->target)->display;
-	struct display *found = errand->job.answer->display;
+	struct device *display = ((struct seat *)errand->target)->display;
+	struct device *found = errand->job.answer->display;
 	if (found) {
 		found->index = display->index;
 		found->library = display->library;
 		*display = *found;
 	}
-	display->failure = errand->job.outcome->failure;
+	display->query_failure = errand->job.outcome->failure;
 }
 
 static void on_processor(struct errand *errand)
 {
-	struct processor *processor = ((struct seat *)errand->target)->processor;
-	struct processor *found = errand->job.answer->processor;
+	struct device *processor = ((struct seat *)errand->target)->processor;
+	struct device *found = errand->job.answer->processor;
 	if (found) {
 		found->platform = processor->platform;
 		found->index = processor->index;
@@ -91,11 +91,11 @@ static void on_platform(struct errand *errand)
 	seat->task.platform_name = platform->name;
 	seat->task.path = platform->library;
 	for (int i = 0; i < within_limit(platform->device_count); i++) {
-		struct processor *processor = RECORD_NEW(processor);
+		struct device *processor = RECORD_NEW(device);
 		processor->platform = platform->index;
 		processor->index = i;
 		processor->gpu = true;
-		PUSH(errand->survey->exam->cl_devices, processor);
+		PUSH(errand->survey->result->devices[API_OPENCL], processor);
 		struct seat *device = add_seat(errand->survey, seat->scope, "");
 		device->task = seat->task;
 		device->task.subject = processor_label(processor);
@@ -108,15 +108,15 @@ static void on_platform(struct errand *errand)
 static void add_devices(struct survey *survey, struct scope *scope)
 {
 	for (int i = 0; i < within_limit(scope->count); i++) {
-		if (scope->side == SIDE_EGL) {
+		if (scope->api == API_EGL) {
 			ask(survey, plan_add_display(survey, scope, DISPLAY_DEVICE, i),
 			    TASK_EGL_IDENTIFY, on_display);
 			continue;
 		}
 		struct platform *platform = RECORD_NEW(platform);
-		platform->index = (int)survey->exam->cl_platforms.len;
+		platform->index = (int)survey->result->platforms.len;
 		platform->library = scope->driver ? scope->driver->library->name : "";
-		PUSH(survey->exam->cl_platforms, platform);
+		PUSH(survey->result->platforms, platform);
 		struct seat *seat = add_seat(survey, scope, text_format("cl:%d", platform->index));
 		seat->platform = platform;
 		seat->task.platform = i;
@@ -124,12 +124,12 @@ static void add_devices(struct survey *survey, struct scope *scope)
 	}
 }
 
-static struct scope *add_scope(struct survey *survey, enum side side, struct driver *driver)
+static struct scope *add_scope(struct survey *survey, enum api_id api, struct driver *driver)
 {
 	struct scope *scope = NEW(struct scope);
-	*scope = (struct scope){.side = side, .driver = driver, .change = RECORD_NEW(change)};
+	*scope = (struct scope){.api = api, .driver = driver, .change = RECORD_NEW(change)};
 	struct variables *env = &scope->change->env;
-	if (driver && side == SIDE_EGL) {
+	if (driver && api == API_EGL) {
 		*env = variables_with(*env, "__EGL_VENDOR_LIBRARY_FILENAMES", driver->manifest);
 	} else if (driver) {
 		/* Each loader obeys one of the two, and finds nothing by the other. */
@@ -150,37 +150,37 @@ static void on_library(struct errand *errand)
 static struct errand *open_library(struct survey *survey, const struct scope *scope,
 				   struct library **library)
 {
-	struct task task = plan_task(TASK_LIBRARY, scope->side, (*library)->name);
+	struct task task = plan_task(TASK_LIBRARY, scope->api, (*library)->name);
 	task.path = (*library)->name;
-	task.binds_now = exam_stack(survey->exam, scope->side)->loader_kind == LOADER_KHRONOS;
+	task.binds_now = result_loader(survey->result, scope->api)->kind == LOADER_KHRONOS;
 	return plan_submit(survey, GROUP_OTHER, scope->lane, task, on_library, (void *)library);
 }
 
 static void open_unversioned(struct survey *survey, const struct scope *scope)
 {
-	struct stack *stack = survey->exam->egl;
-	stack->unversioned = RECORD_NEW(library);
-	stack->unversioned->name = "libEGL.so";
-	open_library(survey, scope, &stack->unversioned)->job.task->shallow = true;
+	struct loader *loader = survey->result->loaders[API_EGL];
+	loader->unversioned = RECORD_NEW(library);
+	loader->unversioned->name = "libEGL.so";
+	open_library(survey, scope, &loader->unversioned)->job.task->shallow = true;
 }
 
-static bool is_alone_listing(const struct errand *errand, enum side side)
+static bool is_alone_listing(const struct errand *errand, enum api_id api)
 {
 	enum task_kind kind = errand->job.task->kind;
 	return (kind == TASK_EGL_LIST || kind == TASK_CL_LIST) &&
-	       errand->group == (enum group)side && ((const struct scope *)errand->target)->driver;
+	       errand->group == (enum group)api && ((const struct scope *)errand->target)->driver;
 }
 
 /* When the drivers cannot load together, each that works alone is judged in a scope of its own. */
-static void adopt_survivors(struct survey *survey, enum side side)
+static void adopt_survivors(struct survey *survey, enum api_id api)
 {
-	bool ready = stack_is_split(exam_stack(survey->exam, side));
+	bool ready = loader_is_split(result_loader(survey->result, api));
 	FOR_EACH (errand, survey->errands) {
-		ready = ready && (errand->job.finished || !is_alone_listing(errand, side));
+		ready = ready && (errand->job.finished || !is_alone_listing(errand, api));
 	}
 	struct texts adopted = {0};
 	FOR_EACH (scope, survey->scopes) {
-		if (!ready || scope->side != side || !scope->driver ||
+		if (!ready || scope->api != api || !scope->driver ||
 		    step_is_fatal(scope->driver->alone->failure)) {
 			continue;
 		}
@@ -198,20 +198,20 @@ static void on_alone(struct errand *errand)
 	scope->driver->alone = errand->job.outcome;
 	scope->driver->count = scope->count = errand->job.answer->count;
 	if (errand->group != GROUP_OTHER) {
-		adopt_survivors(errand->survey, scope->side);
+		adopt_survivors(errand->survey, scope->api);
 	}
 }
 
-static struct task listing_task(enum side side, const char *subject)
+static struct task listing_task(enum api_id api, const char *subject)
 {
-	return plan_task(side == SIDE_EGL ? TASK_EGL_LIST : TASK_CL_LIST, side, subject);
+	return plan_task(api == API_EGL ? TASK_EGL_LIST : TASK_CL_LIST, api, subject);
 }
 
-struct errand *plan_alone(struct survey *survey, enum side side, struct driver *driver,
+struct errand *plan_alone(struct survey *survey, enum api_id api, struct driver *driver,
 			  enum group group)
 {
-	struct scope *scope = add_scope(survey, side, driver);
-	struct task task = listing_task(side, driver->library->name);
+	struct scope *scope = add_scope(survey, api, driver);
+	struct task task = listing_task(api, driver->library->name);
 	task.thorough = true;
 	return plan_submit(survey, group, scope->lane, task, on_alone, scope);
 }
@@ -220,30 +220,30 @@ static void on_listed(struct errand *errand)
 {
 	struct survey *survey = errand->survey;
 	struct scope *scope = errand->target;
-	struct stack *stack = exam_stack(survey->exam, scope->side);
-	stack->listing = errand->job.outcome;
-	stack->extensions = errand->job.answer->extensions;
+	struct loader *loader = result_loader(survey->result, scope->api);
+	loader->listing = errand->job.outcome;
+	loader->extensions = errand->job.answer->extensions;
 	FOR_EACH (other, survey->errands) {
-		if (is_alone_listing(other, scope->side) && stack_is_split(stack)) {
+		if (is_alone_listing(other, scope->api) && loader_is_split(loader)) {
 			other->job.not_before_ms = 0;
-		} else if (is_alone_listing(other, scope->side)) {
+		} else if (is_alone_listing(other, scope->api)) {
 			plan_cancel(other);
 			lane_release(other->job.lane);
 		}
 	}
-	if (stack_is_split(stack)) {
-		adopt_survivors(survey, scope->side);
+	if (loader_is_split(loader)) {
+		adopt_survivors(survey, scope->api);
 		return;
 	}
 	scope->count = errand->job.answer->count;
 	add_devices(survey, scope);
 	/* The loaders drop a library that does not load without a word, so dlopen is asked. */
-	FOR_EACH (driver, stack->drivers) {
+	FOR_EACH (driver, loader->drivers) {
 		if (!driver->flaw) {
 			open_library(survey, scope, &driver->library);
 		}
 	}
-	if (scope->side == SIDE_EGL) {
+	if (scope->api == API_EGL) {
 		open_unversioned(survey, scope);
 	}
 }
@@ -262,41 +262,41 @@ static void on_loaded(struct errand *errand)
 {
 	struct survey *survey = errand->survey;
 	struct scope *scope = errand->target;
-	struct stack *stack = exam_stack(survey->exam, scope->side);
+	struct loader *loader = result_loader(survey->result, scope->api);
 	struct errand *listing = find_listing(survey, scope);
 	const struct step *failure = errand->job.outcome->failure;
-	stack->loader = errand->job.answer->library ? errand->job.answer->library : stack->loader;
-	stack->loader->name = side_loader(scope->side);
+	loader->library =
+		errand->job.answer->library ? errand->job.answer->library : loader->library;
+	loader->library->name = api_loader(scope->api);
 	if (failure) {
-		stack->listing = errand->job.outcome;
-		stack->loader->error = text_or(failure->message, step_describe(failure));
+		loader->listing = errand->job.outcome;
+		loader->library->error = text_or(failure->message, step_describe(failure));
 		plan_cancel(listing);
 		return;
 	}
-	loader_read(stack, scope->side, survey->exam->host);
-	FOR_EACH (driver, stack->drivers) {
+	loader_read(loader, scope->api, survey->result->host);
+	FOR_EACH (driver, loader->drivers) {
 		if (driver->flaw == FLAW_STALLS && listing->job.timeout_ms > STALL_MS) {
 			listing->job.timeout_ms = STALL_MS;
 		} else if (!driver->flaw) {
 			struct errand *alone =
-				plan_alone(survey, scope->side, driver, (enum group)scope->side);
+				plan_alone(survey, scope->api, driver, (enum group)scope->api);
 			alone->job.not_before_ms = clock_ms() + alone->job.timeout_ms / DOUBT_SHARE;
 		}
 	}
 }
 
-void plan_discover(struct survey *survey, enum side side)
+void plan_discover(struct survey *survey, enum api_id api)
 {
-	struct scope *scope = add_scope(survey, side, NULL);
+	struct scope *scope = add_scope(survey, api, NULL);
 	if (survey->purpose == PURPOSE_UNVERSIONED) {
 		open_unversioned(survey, scope);
 		return;
 	}
-	const char *subject = side_loader(side);
-	struct task load =
-		plan_task(side == SIDE_EGL ? TASK_EGL_LOAD : TASK_CL_LOAD, side, subject);
-	plan_submit(survey, (enum group)side, scope->lane, load, on_loaded, scope);
-	plan_submit(survey, (enum group)side, scope->lane, listing_task(side, subject), on_listed,
+	const char *subject = api_loader(api);
+	struct task load = plan_task(api == API_EGL ? TASK_EGL_LOAD : TASK_CL_LOAD, api, subject);
+	plan_submit(survey, (enum group)api, scope->lane, load, on_loaded, scope);
+	plan_submit(survey, (enum group)api, scope->lane, listing_task(api, subject), on_listed,
 		    scope);
 }
 
@@ -306,11 +306,11 @@ static bool needs_ordinals(const struct survey *survey)
 	bool needs =
 		survey->purpose == PURPOSE_DEVICES || text_starts(survey->request->device, "cuda:");
 	size_t nvidia_cards = 0;
-	FOR_EACH (card, survey->exam->host->cards) {
+	FOR_EACH (card, survey->result->host->cards) {
 		nvidia_cards += card->vendor_id == VENDOR_NVIDIA;
 	}
 	FOR_EACH (name, text_split("CUDA_VISIBLE_DEVICES " EGL_INDEX_VARIABLES, " ")) {
-		needs = needs || variables_get(survey->exam->host->variables, name);
+		needs = needs || variables_get(survey->result->host->variables, name);
 	}
 	return survey->purpose != PURPOSE_UNVERSIONED &&
 	       (needs ||
@@ -319,13 +319,13 @@ static bool needs_ordinals(const struct survey *survey)
 
 static void on_cuda(struct errand *errand)
 {
-	errand->survey->exam->cuda_devices = errand->job.answer->cuda_devices;
+	errand->survey->result->cuda_devices = errand->job.answer->cuda_devices;
 }
 
 static void list_cuda(struct survey *survey)
 {
 	struct lane *lane = plan_lane(survey, NULL);
-	plan_submit(survey, GROUP_CUDA, lane, plan_task(TASK_CUDA_LIST, SIDE_CL, "libcuda.so.1"),
+	plan_submit(survey, GROUP_CUDA, lane, plan_task(TASK_CUDA_LIST, API_OPENCL, "libcuda.so.1"),
 		    on_cuda, NULL);
 	lane_release(lane);
 }
@@ -339,7 +339,7 @@ void plan_cuda(struct survey *survey)
 
 static void on_ordinal(struct errand *errand)
 {
-	const struct display *found = errand->job.answer->display;
+	const struct device *found = errand->job.answer->display;
 	((struct seat *)errand->target)->display->cuda = found ? found->cuda : -1;
 }
 
@@ -351,7 +351,7 @@ void plan_ordinals(struct survey *survey)
 	survey->ordinals_asked = true;
 	bool listed = needs_ordinals(survey);
 	FOR_EACH (seat, survey->seats) {
-		const struct display *display = seat->display;
+		const struct device *display = seat->display;
 		if (!display || !text_has_word(display->extensions, "EGL_NV_device_cuda")) {
 			continue;
 		}

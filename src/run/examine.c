@@ -16,9 +16,9 @@
 #define MIN_PROCESSES 64
 #define PROCESSES_PER_CORE 8
 
-static struct exam *take_exam(const struct host *host, const struct request *request,
-			      const struct change *change, enum purpose purpose,
-			      struct side_trials *side)
+static struct result *take_exam(const struct host *host, const struct request *request,
+				const struct change *change, enum purpose purpose,
+				struct side_trials *side)
 {
 	struct survey *survey = survey_start(host, request, change, purpose);
 	if (side) {
@@ -34,21 +34,21 @@ static struct exam *take_exam(const struct host *host, const struct request *req
 	return survey_exam(survey);
 }
 
-static void refuse_if_starved(const struct exam *exam, const struct request *request)
+static void refuse_if_starved(const struct result *result, const struct request *request)
 {
-	const struct host *host = exam->host;
+	const struct host *host = result->host;
 	long needed = MIN_PROCESSES + PROCESSES_PER_CORE * sysconf(_SC_NPROCESSORS_ONLN);
 	if (!host->processes || host->processes >= needed || host->uid == 0) {
 		return;
 	}
-	const struct machine *machine = machine_join(exam, request);
+	const struct machine *machine = machine_join(result, request);
 	bool suffered = false;
-	FOR_EACH (step, exam->steps) {
+	FOR_EACH (step, result->steps) {
 		suffered =
 			suffered || step->status == STATUS_CRASH || step->status == STATUS_TIMEOUT;
 	}
-	for (enum side side = SIDE_EGL; side <= SIDE_CL; side++) {
-		suffered = suffered || (exam_stack(exam, side)->drivers.len &&
+	for (enum api_id side = API_EGL; side <= API_OPENCL; side++) {
+		suffered = suffered || (result_loader(result, side)->drivers.len &&
 					!machine_side_works(machine, side));
 	}
 	if (suffered) {
@@ -73,7 +73,7 @@ static struct report *start_report(struct request *request, enum purpose purpose
 		fatal("a limit of %d open files is too low for drivers to run; it takes ulimit -n %d or more",
 		      host->open_files, MIN_OPEN_FILES);
 	}
-	report->history->exam = take_exam(host, request, RECORD_NEW(change), purpose, side);
+	report->history->result = take_exam(host, request, RECORD_NEW(change), purpose, side);
 	return report;
 }
 
@@ -88,11 +88,11 @@ static struct report *finish_report(struct report *report)
 /* A conda program finds its environment's libraries first, by its own run path. */
 static void probe_through_conda(struct report *report)
 {
-	const struct exam *exam = history_last_exam(report->history);
-	const struct host *host = report->history->exam->host;
+	const struct result *result = history_last_result(report->history);
+	const struct host *host = report->history->result->host;
 	const char *directory =
 		host->conda_libraries.len ? path_directory(host->conda_libraries.at[0]) : "";
-	const char *path = variables_text(exam->host->variables, "LD_LIBRARY_PATH");
+	const char *path = variables_text(result->host->variables, "LD_LIBRARY_PATH");
 	if (!*directory || text_starts(path, directory)) {
 		return;
 	}
@@ -103,12 +103,12 @@ static void probe_through_conda(struct report *report)
 		return;
 	}
 	report->conda = RECORD_NEW(history);
-	report->conda->exam = take_exam(host, report->request, staged, PURPOSE_CHECK, NULL);
-	record_map_texts(&exam_type, report->conda->exam, fix_files_unstage, (void *)host);
+	report->conda->result = take_exam(host, report->request, staged, PURPOSE_CHECK, NULL);
+	record_map_texts(result_type(), report->conda->result, fix_files_unstage, (void *)host);
 	unsigned passing =
-		verdicts_with(machine_verdicts(machine_join(exam, report->request)), STATUS_PASS);
+		verdicts_with(machine_verdicts(machine_join(result, report->request)), STATUS_PASS);
 	if (passing &
-	    verdicts_with(machine_verdicts(machine_join(report->conda->exam, report->request)),
+	    verdicts_with(machine_verdicts(machine_join(report->conda->result, report->request)),
 			  STATUS_FAIL)) {
 		trials_mend(report->conda, report->request, view);
 	}
@@ -118,10 +118,10 @@ struct report *examine_check(struct request *request, bool to_apply)
 {
 	struct side_trials side = {.thorough = to_apply || request->full};
 	struct report *report = start_report(request, PURPOSE_CHECK, &side);
-	refuse_if_starved(report->history->exam, request);
+	refuse_if_starved(report->history->result, request);
 	trials_mend(report->history, request, RECORD_NEW(change));
-	const struct exam *last = history_last_exam(report->history);
-	if (last != report->history->exam) {
+	const struct result *last = history_last_result(report->history);
+	if (last != report->history->result) {
 		/* The warnings are now those of the mended environment. */
 		side = (struct side_trials){.host = side.host,
 					    .base = history_change(report->history),

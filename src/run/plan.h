@@ -7,8 +7,8 @@
 
 /* Jobs are counted in groups; the plan moves on when a group has none left. */
 enum group {
-	GROUP_FIND_EGL = SIDE_EGL,
-	GROUP_FIND_CL = SIDE_CL,
+	GROUP_FIND_EGL = API_EGL,
+	GROUP_FIND_CL = API_OPENCL,
 	GROUP_CUDA,
 	GROUP_RENDER,
 	GROUP_COMPUTE,
@@ -19,7 +19,7 @@ enum group {
 
 /* Drivers that load together: all of a side's, or one alone if they cannot. */
 struct scope {
-	enum side side;
+	enum api_id api;
 	struct driver *driver; /* NULL for all */
 	struct change *change;
 	struct lane *lane; /* the one that listed the devices */
@@ -32,9 +32,9 @@ struct seat {
 	struct scope *scope;
 	struct lane *lane;
 	struct task task; /* with the fields that address it */
-	struct display *display;
+	struct device *display;
 	struct platform *platform;
-	struct processor *processor;
+	struct device *processor;
 	bool started;
 };
 
@@ -67,7 +67,7 @@ struct survey {
 	const struct change *change;
 	enum purpose purpose;
 	unsigned wanted;
-	struct exam *exam;
+	struct result *result;
 	struct LIST_OF(struct errand) errands;
 	struct LIST_OF(struct seat) seats;
 	struct LIST_OF(struct scope) scopes;
@@ -83,7 +83,7 @@ struct survey {
 };
 
 struct lane *plan_lane(struct survey *survey, const struct change *more);
-struct task plan_task(enum task_kind kind, enum side side, const char *subject);
+struct task plan_task(enum task_kind kind, enum api_id api, const char *subject);
 struct errand *plan_submit(struct survey *survey, enum group group, struct lane *lane,
 			   struct task task, errand_callback *callback, void *target);
 void plan_cancel(struct errand *errand);
@@ -93,19 +93,19 @@ struct lane *plan_seat_lane(struct survey *survey, struct seat *seat);
 struct task plan_seat_task(const struct seat *seat, enum task_kind kind);
 
 /* discover.c */
-void plan_discover(struct survey *survey, enum side side);
+void plan_discover(struct survey *survey, enum api_id api);
 void plan_cuda(struct survey *survey);
 void plan_ordinals(struct survey *survey);
 struct seat *plan_add_display(struct survey *survey, struct scope *scope, enum display_kind kind,
 			      int slot);
 /* Lists a driver's devices with no other driver registered. */
-struct errand *plan_alone(struct survey *survey, enum side side, struct driver *driver,
+struct errand *plan_alone(struct survey *survey, enum api_id api, struct driver *driver,
 			  enum group group);
 
 /* prove.c, describe.c, share.c: each submits what has become possible, and may be called again. */
 void plan_renders(struct survey *survey, const struct machine *machine);
 void plan_computes(struct survey *survey, const struct machine *machine);
-void plan_descriptions(struct survey *survey, const struct machine *machine, enum side side);
+void plan_descriptions(struct survey *survey, const struct machine *machine, enum api_id api);
 void plan_pairs(struct survey *survey, const struct machine *machine);
 void plan_routes(struct survey *survey);
 /* Records a finished render or info job's context on its display. */

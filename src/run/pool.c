@@ -26,7 +26,7 @@ struct lane {
 	struct job *running;
 	bool released;
 	struct process process;
-	unsigned serial;  /* of the call last seen in the notice */
+	unsigned serial;  /* of the call last seen in the current call */
 	double called_ms; /* when it was first seen */
 };
 
@@ -113,7 +113,7 @@ static void dispatch(struct lane *lane)
 		lane->running = job;
 		lane->called_ms = clock_ms();
 		/* If the worker has died meanwhile, reaping it ends the job. */
-		wire_send(lane->process.socket, &task_type, job->task);
+		wire_send(lane->process.socket, task_type(), job->task);
 	}
 }
 
@@ -133,7 +133,7 @@ static void lose(struct lane *lane, enum status status, int code, const char *me
 	struct job *job = lane->running;
 	if (job) {
 		struct step *step = process_last_step(&lane->process, status, code);
-		if (lane->process.notice->serial == 0 && job->task->side == SIDE_CL) {
+		if (lane->process.current_call->serial == 0 && job->task->api == API_OPENCL) {
 			step->stage = STAGE_CL_LOAD;
 		}
 		step->subject = job->task->subject;
@@ -204,8 +204,8 @@ static void let_jobs_overtake(struct lane *lane)
 /* Returns how long the lane's current call has taken. */
 static double watch(struct lane *lane)
 {
-	if (lane->process.notice->serial != lane->serial) {
-		lane->serial = lane->process.notice->serial;
+	if (lane->process.current_call->serial != lane->serial) {
+		lane->serial = lane->process.current_call->serial;
 		lane->called_ms = clock_ms();
 	}
 	double waited = clock_ms() - lane->called_ms;
@@ -259,9 +259,9 @@ void pool_run(void)
 			longest = waited > longest ? waited : longest;
 		}
 		if (slowest && slowest->running &&
-		    slowest->serial == slowest->process.notice->serial) {
-			progress_show(slowest->process.notice, slowest->running->task->subject,
-				      longest);
+		    slowest->serial == slowest->process.current_call->serial) {
+			progress_show(slowest->process.current_call,
+				      slowest->running->task->subject, longest);
 		}
 		bool busy = false;
 		FOR_EACH (lane, lanes) {

@@ -23,7 +23,7 @@ enum {
 	LIFELINE_READ,
 	LIFELINE_WRITE,
 	CAPTURE,
-	NOTICE,
+	CURRENT_CALL,
 	FD_COUNT
 };
 
@@ -74,7 +74,7 @@ static void tie_to_parent(pid_t parent, int lifeline)
 	}
 }
 
-static _Noreturn void become_worker(const int fds[FD_COUNT], struct notice *notice,
+static _Noreturn void become_worker(const int fds[FD_COUNT], struct current_call *current_call,
 				    const struct change *change)
 {
 	/* A limit of one byte, unlike zero, also stops a core dump to a pipe. */
@@ -90,30 +90,30 @@ static _Noreturn void become_worker(const int fds[FD_COUNT], struct notice *noti
 	dup2(fds[CAPTURE], STDERR_FILENO);
 	fcntl(fds[CHILD_SOCKET], F_SETFD, 0);
 	fcntl(fds[LIFELINE_READ], F_SETFD, 0);
-	fcntl(fds[NOTICE], F_SETFD, 0);
+	fcntl(fds[CURRENT_CALL], F_SETFD, 0);
 	process_apply(change);
 	execl(own_path(), "egldoctor", WORKER_FLAG, text_format("%d", fds[CHILD_SOCKET]),
-	      text_format("%d", fds[NOTICE]), NULL);
-	notice->stage = -errno;
+	      text_format("%d", fds[CURRENT_CALL]), NULL);
+	current_call->stage = -errno;
 	_exit(EXIT_TROUBLE);
 }
 
 bool process_start(struct process *process, const struct change *change)
 {
 	int fds[FD_COUNT] = {-1, -1, -1, -1, -1, -1};
-	struct notice *notice = MAP_FAILED;
+	struct current_call *current_call = MAP_FAILED;
 	pid_t parent = getpid();
 	pid_t pid = -1;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, &fds[PARENT_SOCKET]) == 0 &&
 	    pipe2(&fds[LIFELINE_READ], O_CLOEXEC) == 0 &&
 	    (fds[CAPTURE] = sealed_file("output", OUTPUT_CAPACITY)) >= 0 &&
-	    (fds[NOTICE] = sealed_file("notice", sizeof(*notice))) >= 0) {
-		notice = mmap(NULL, sizeof(*notice), PROT_READ | PROT_WRITE, MAP_SHARED,
-			      fds[NOTICE], 0);
+	    (fds[CURRENT_CALL] = sealed_file("notice", sizeof(*current_call))) >= 0) {
+		current_call = mmap(NULL, sizeof(*current_call), PROT_READ | PROT_WRITE, MAP_SHARED,
+				    fds[CURRENT_CALL], 0);
 	}
-	if (notice != MAP_FAILED && (pid = fork()) == 0) {
+	if (current_call != MAP_FAILED && (pid = fork()) == 0) {
 		tie_to_parent(parent, fds[LIFELINE_READ]);
-		become_worker(fds, notice, change);
+		become_worker(fds, current_call, change);
 	}
 	int error = errno;
 	for (int i = 0; i < FD_COUNT; i++) {
@@ -123,11 +123,15 @@ bool process_start(struct process *process, const struct change *change)
 		}
 	}
 	if (pid > 0) {
-		*process = (struct process){
-			pid, fds[PARENT_SOCKET], fds[CAPTURE], fds[LIFELINE_WRITE], notice, NULL,
-			0};
-	} else if (notice != MAP_FAILED) {
-		munmap(notice, sizeof(*notice));
+		*process = (struct process){pid,
+					    fds[PARENT_SOCKET],
+					    fds[CAPTURE],
+					    fds[LIFELINE_WRITE],
+					    current_call,
+					    NULL,
+					    0};
+	} else if (current_call != MAP_FAILED) {
+		munmap(current_call, sizeof(*current_call));
 	}
 	errno = error;
 	return pid > 0;
@@ -147,7 +151,7 @@ void process_stop(struct process *process)
 	}
 	close(process->capture);
 	close(process->lifeline);
-	munmap(process->notice, sizeof(*process->notice));
+	munmap(process->current_call, sizeof(*process->current_call));
 	free(process->inbox);
 	*process = (struct process){0};
 }
@@ -182,7 +186,7 @@ enum receipt process_receive(struct process *process, struct message **message)
 		}
 	}
 	size_t length = (size_t)(end - process->inbox) + 1;
-	*message = wire_parse(&message_type, process->inbox, length);
+	*message = wire_parse(message_type(), process->inbox, length);
 	process->inbox_size -= length;
 	memmove(process->inbox, process->inbox + length, process->inbox_size);
 	return *message && ((*message)->step || (*message)->answer) ? RECEIPT_MESSAGE
@@ -204,14 +208,14 @@ static const char *signal_name(int number)
 
 struct step *process_last_step(const struct process *process, enum status status, int code)
 {
-	const struct notice *notice = process->notice;
-	int stage = notice->stage;
-	if (notice->serial == 0 && stage < 0) {
+	const struct current_call *current_call = process->current_call;
+	int stage = current_call->stage;
+	if (current_call->serial == 0 && stage < 0) {
 		fatal("cannot start a worker: %s", strerror(-stage));
 	}
 	struct step *step = RECORD_NEW(step);
 	step->stage = stage >= 0 && stage < STAGE_COUNT ? (enum stage)stage : STAGE_EGL_LOAD;
-	step->call = text_or(text_cut(notice->call, sizeof(notice->call)), "start-up");
+	step->call = text_or(text_cut(current_call->call, sizeof(current_call->call)), "start-up");
 	step->status = status;
 	step->code = code;
 	step->error = status == STATUS_CRASH && code ? signal_name(code) : "";

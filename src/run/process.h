@@ -11,7 +11,7 @@ struct process {
 	int socket;   /* tasks down, messages up; -1 after the worker has closed it */
 	int capture;  /* its stdout and stderr */
 	int lifeline; /* closing this, as the kernel does if we are killed, kills its whole group */
-	struct notice *notice;
+	struct current_call *current_call;
 	char *inbox;
 	size_t inbox_size;
 };

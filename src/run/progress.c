@@ -9,13 +9,13 @@
 
 static int shown_seconds;
 
-void progress_show(const struct notice *notice, const char *subject, double waited_ms)
+void progress_show(const struct current_call *current_call, const char *subject, double waited_ms)
 {
 	int seconds = (int)(waited_ms / 1000);
 	if (seconds == 0) {
 		progress_clear();
 	} else if (seconds != shown_seconds && isatty(STDERR_FILENO)) {
-		const char *call = text_cut(notice->call, sizeof(notice->call));
+		const char *call = text_cut(current_call->call, sizeof(current_call->call));
 		const char *line = text_format("waiting %d s for %s on %s", seconds, call, subject);
 		fprintf(stderr, "\r%-*.*s", WIDTH, WIDTH, escape_ascii(line));
 		shown_seconds = seconds;

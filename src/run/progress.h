@@ -3,5 +3,5 @@
 
 #include "report/task.h"
 
-void progress_show(const struct notice *notice, const char *subject, double waited_ms);
+void progress_show(const struct current_call *current_call, const char *subject, double waited_ms);
 void progress_clear(void);

@@ -33,11 +33,12 @@ static void attempt(struct survey *survey, struct pair *pair, struct lane *lane,
 		    enum variant variant, errand_callback *callback)
 {
 	struct task task = plan_seat_task(pair->cl, TASK_ROUTE);
-	enum api api = display_drawn(pair->gl->display)->api;
+	enum gl_flavor flavor = display_drawn(pair->gl->display)->flavor;
 	task.display = pair->gl->task.display;
 	task.egl = pair->gl->task.egl;
 	task.gl_version = pair->gl->task.gl_version;
-	task.api = (api == API_GL) == (variant != VARIANT_OTHER_API) ? API_GL : API_GLES;
+	task.flavor =
+		(flavor == FLAVOR_GL) == (variant != VARIANT_OTHER_API) ? FLAVOR_GL : FLAVOR_GLES;
 	task.route = route;
 	task.variant = variant;
 	task.uuid = pair->row->gpu->uuid;
@@ -56,26 +57,26 @@ static const struct attempt *keep(struct errand *errand)
 {
 	const struct pair *pair = errand->target;
 	const struct task *task = errand->job.task;
-	struct attempt *result =
+	struct attempt *tried =
 		errand->job.answer->attempt ? errand->job.answer->attempt : RECORD_NEW(attempt);
-	result->outcome = *result->unavailable ? RECORD_NEW(outcome) : errand->job.outcome;
-	result->route = task->route;
-	result->variant = task->variant;
-	result->api = task->api;
-	result->egl = pair->gl->display->index;
-	result->platform = pair->cl->processor->platform;
-	result->device = pair->cl->processor->index;
-	PUSH(errand->survey->exam->attempts, result);
-	return result;
+	tried->outcome = *tried->unavailable ? RECORD_NEW(outcome) : errand->job.outcome;
+	tried->route = task->route;
+	tried->variant = task->variant;
+	tried->flavor = task->flavor;
+	tried->egl = pair->gl->display->index;
+	tried->platform = pair->cl->processor->platform;
+	tried->device = pair->cl->processor->index;
+	PUSH(errand->survey->result->attempts, tried);
+	return tried;
 }
 
 static void on_variant(struct errand *errand)
 {
 	struct pair *pair = errand->target;
-	const struct attempt *result = keep(errand);
-	if (!pair->winner && passed(result->outcome) && result->route == ROUTE_GL_SHARING &&
-	    !attempt_is_control(result)) {
-		pair->winner = result;
+	const struct attempt *tried = keep(errand);
+	if (!pair->winner && passed(tried->outcome) && tried->route == ROUTE_GL_SHARING &&
+	    !attempt_is_control(tried)) {
+		pair->winner = tried;
 	}
 }
 
@@ -84,10 +85,10 @@ static void try_variants(struct survey *survey, struct pair *pair, const struct 
 	const struct request *request = survey->request;
 	bool refused = failure->stage == STAGE_CL_GL_CONTEXT;
 	bool listed = text_has_word(pair->cl->processor->extensions, "cl_khr_gl_sharing");
-	bool is_gl = display_drawn(pair->gl->display)->api == API_GL;
+	bool is_gl = display_drawn(pair->gl->display)->flavor == FLAVOR_GL;
 	const bool tried[] = {
-		[VARIANT_OTHER_API] =
-			(refused || listed) && request->api == API_ANY && !request->gl_version,
+		[VARIANT_OTHER_API] = (refused || listed) && request->flavor == FLAVOR_ANY &&
+				      !request->gl_version,
 		[VARIANT_CORE] = refused && is_gl,
 		[VARIANT_PBUFFER] = refused,
 		[VARIANT_NO_CONFIG] = refused,
@@ -101,7 +102,7 @@ static void try_variants(struct survey *survey, struct pair *pair, const struct 
 		}
 	}
 	if (refused && survey->purpose == PURPOSE_CHECK &&
-	    *variables_text(survey->exam->host->variables, "DISPLAY")) {
+	    *variables_text(survey->result->host->variables, "DISPLAY")) {
 		attempt(survey, pair, fresh_lane(survey, pair), ROUTE_GLX, VARIANT_PLAIN,
 			on_variant);
 	}
@@ -194,8 +195,9 @@ void plan_pairs(struct survey *survey, const struct machine *machine)
 			continue;
 		}
 		first = first ? first : seat;
-		bool decides = display_is_software(seat->display) ? !machine->counted.len
-								  : row->gpu->given || row->counted;
+		bool decides = display_is_software(seat->display)
+				       ? !machine->counted.len
+				       : row->gpu->allocated || row->counted;
 		if (decides &&
 		    (!add_pairs(survey, machine, seat, RELATION_SAME) || !machine->counted.len)) {
 			add_pairs(survey, machine, seat, RELATION_UNKNOWN);
@@ -222,8 +224,8 @@ static void next_route(struct survey *survey, struct pair *pair);
 
 static void on_routed(struct errand *errand)
 {
-	const struct attempt *result = keep(errand);
-	if (errand->survey->purpose == PURPOSE_ROUTES || !passed(result->outcome)) {
+	const struct attempt *tried = keep(errand);
+	if (errand->survey->purpose == PURPOSE_ROUTES || !passed(tried->outcome)) {
 		next_route(errand->survey, errand->target);
 	}
 }

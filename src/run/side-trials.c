@@ -29,13 +29,13 @@ void side_trials_start(const struct machine *machine, void *data)
 	struct side_trials *trials = data;
 	trials->before = machine;
 	if (!(request_wanted(machine->request) & CAPS_EGL) ||
-	    !machine_side_works(machine, SIDE_EGL)) {
+	    !machine_side_works(machine, API_EGL)) {
 		return;
 	}
 	enum landing landing = machine_default_landing(machine);
 	bool is_steered = landing != LANDING_FAILS;
 	FOR_EACH (name, text_split(DISPLAY_VARIABLES, " ")) {
-		is_steered = is_steered || variables_get(machine->exam->host->variables, name);
+		is_steered = is_steered || variables_get(machine->result->host->variables, name);
 	}
 	if (landing != LANDING_GOOD && (trials->thorough || is_steered)) {
 		FOR_EACH (remedy, remedies_for_default_display(machine)) {
@@ -47,14 +47,14 @@ void side_trials_start(const struct machine *machine, void *data)
 	}
 }
 
-static bool display_lands_well(const struct machine *before, const struct exam *exam)
+static bool display_lands_well(const struct machine *before, const struct result *result)
 {
-	const struct display *display = exam_display(exam, DISPLAY_DEFAULT, -1);
+	const struct device *display = result_display(result, DISPLAY_DEFAULT, -1);
 	const struct context *drawn = display ? display_drawn(display) : NULL;
 	if (!drawn || !machine_count(before, CAP_GPU)) {
 		return drawn;
 	}
-	const struct row *row = machine_landing(machine_join(exam, before->request), display);
+	const struct row *row = machine_landing(machine_join(result, before->request), display);
 	bool is_ours = !row;
 	FOR_EACH (counted, row ? before->counted : (struct row_list){0}) {
 		is_ours = is_ours || gpus_are_same(row->gpu, counted->gpu) ||
@@ -67,11 +67,11 @@ struct trial_list side_trials_finish(const struct side_trials *trials)
 {
 	struct trial_list results = {0};
 	FOR_EACH (run, trials->runs) {
-		const struct exam *exam = survey_exam(run->survey);
-		const struct library *unversioned = exam->egl->unversioned;
+		const struct result *result = survey_exam(run->survey);
+		const struct library *unversioned = result->loaders[API_EGL]->unversioned;
 		bool ok = run->remedy->kind == REMEDY_LINK_UNVERSIONED
 				  ? unversioned && *unversioned->path
-				  : display_lands_well(trials->before, exam);
+				  : display_lands_well(trials->before, result);
 		struct trial *trial = RECORD_NEW(trial);
 		trial->capabilities.of[CAP_RENDER] = ok ? STATUS_PASS : STATUS_FAIL;
 		PUSH(trial->remedies, run->remedy);

@@ -11,11 +11,11 @@ struct lane *plan_lane(struct survey *survey, const struct change *more)
 	return lane;
 }
 
-struct task plan_task(enum task_kind kind, enum side side, const char *subject)
+struct task plan_task(enum task_kind kind, enum api_id api, const char *subject)
 {
 	struct task task = *RECORD_NEW(task);
 	task.kind = kind;
-	task.side = side;
+	task.api = api;
 	task.subject = subject;
 	return task;
 }
@@ -53,13 +53,13 @@ static void advance(struct survey *survey)
 	if (*survey->request->device && !named) {
 		return;
 	}
-	const struct machine *machine = machine_join(survey->exam, survey->request);
+	const struct machine *machine = machine_join(survey->result, survey->request);
 	bool describes = survey->purpose == PURPOSE_DEVICES || survey->purpose == PURPOSE_INFO;
-	for (enum side side = SIDE_EGL; side <= SIDE_CL; side++) {
-		if (!pending[side] && describes) {
-			plan_descriptions(survey, machine, side);
-		} else if (!pending[side]) {
-			(side == SIDE_EGL ? plan_renders : plan_computes)(survey, machine);
+	for (enum api_id api = API_EGL; api <= API_OPENCL; api++) {
+		if (!pending[api] && describes) {
+			plan_descriptions(survey, machine, api);
+		} else if (!pending[api]) {
+			(api == API_EGL ? plan_renders : plan_computes)(survey, machine);
 		}
 	}
 	if (!describes && named && !pending[GROUP_RENDER] && plan_wants_both(survey)) {
@@ -122,15 +122,15 @@ struct survey *survey_start(const struct host *host, const struct request *reque
 	survey->change = change;
 	survey->purpose = purpose;
 	survey->wanted = purpose >= PURPOSE_DISPLAY ? CAP(CAP_RENDER) : request_wanted(request);
-	survey->exam = RECORD_NEW(exam);
-	survey->exam->host = host_with(host, change);
+	survey->result = RECORD_NEW(result);
+	survey->result->host = host_with(host, change);
 	/* A selector may be in the terms of an API that no wanted capability needs. */
 	const char *selector = request->device;
 	if ((survey->wanted & CAPS_EGL) || (*selector && !text_starts(selector, "cuda:"))) {
-		plan_discover(survey, SIDE_EGL);
+		plan_discover(survey, API_EGL);
 	}
 	if (survey->wanted & CAPS_CL) {
-		plan_discover(survey, SIDE_CL);
+		plan_discover(survey, API_OPENCL);
 	}
 	plan_cuda(survey);
 	return survey;
@@ -143,7 +143,7 @@ void survey_release(struct survey *survey)
 	}
 }
 
-static void add_skipped(struct exam *exam, const char *subject, enum stage blocker,
+static void add_skipped(struct result *result, const char *subject, enum stage blocker,
 			enum stage first, enum stage last)
 {
 	for (enum stage stage = first; stage <= last; stage++) {
@@ -152,22 +152,22 @@ static void add_skipped(struct exam *exam, const char *subject, enum stage block
 		step->subject = subject;
 		step->blocked_by = stage_names[blocker];
 		step->message = step_describe(step);
-		PUSH(exam->steps, step);
+		PUSH(result->steps, step);
 	}
 }
 
 /* Adds the stages that a side never reached. Returns the stage that stopped it, or `last`. */
-static enum stage add_blocked_stages(const struct survey *survey, enum side side, enum stage last,
+static enum stage add_blocked_stages(const struct survey *survey, enum api_id api, enum stage last,
 				     bool *reached)
 {
-	struct exam *exam = survey->exam;
-	const struct step *failure = exam_stack(exam, side)->listing->failure;
-	enum stage stopped = side == SIDE_EGL ? STAGE_EGL_DEVICES : STAGE_CL_DEVICES;
+	struct result *result = survey->result;
+	const struct step *failure = result_loader(result, api)->listing->failure;
+	enum stage stopped = api == API_EGL ? STAGE_EGL_DEVICES : STAGE_CL_DEVICES;
 	stopped = failure ? failure->stage : stopped;
 	bool any = false;
 	*reached = false;
 	FOR_EACH (seat, survey->seats) {
-		if (seat->scope->side != side || !(seat->display || seat->processor)) {
+		if (seat->scope->api != api || !(seat->display || seat->processor)) {
 			continue;
 		}
 		failure = seat->display ? display_failure(seat->display)
@@ -176,13 +176,13 @@ static enum stage add_blocked_stages(const struct survey *survey, enum side side
 		*reached = *reached ||
 			   (seat->display ? display_drawn(seat->display) != NULL : !failure);
 		if (failure) {
-			add_skipped(exam, seat->task.subject, failure->stage, failure->stage + 1,
+			add_skipped(result, seat->task.subject, failure->stage, failure->stage + 1,
 				    last);
 			stopped = seat->task.display == DISPLAY_DEVICE ? failure->stage : stopped;
 		}
 	}
 	if (!any) {
-		add_skipped(exam, side_loader(side), stopped, stopped + 1, last);
+		add_skipped(result, api_loader(api), stopped, stopped + 1, last);
 	}
 	return stopped;
 }
@@ -193,15 +193,16 @@ static void add_skipped_stages(const struct survey *survey)
 	bool cl = true;
 	enum stage blocker = STAGE_CL_GL_MATCH;
 	if (survey->wanted & CAPS_CL) {
-		blocker = add_blocked_stages(survey, SIDE_CL, STAGE_CL_COMPUTE, &cl);
+		blocker = add_blocked_stages(survey, API_OPENCL, STAGE_CL_COMPUTE, &cl);
 	}
 	if (survey->wanted & CAPS_EGL) {
-		enum stage stopped = add_blocked_stages(survey, SIDE_EGL, STAGE_GL_RENDER, &egl);
+		enum stage stopped = add_blocked_stages(survey, API_EGL, STAGE_GL_RENDER, &egl);
 		blocker = egl ? blocker : stopped;
 	}
 	if ((survey->wanted & CAPS_SHARING) && !survey->pairs.len) {
-		add_skipped(survey->exam, "GL and OpenCL", egl && cl ? STAGE_CL_GL_MATCH : blocker,
-			    STAGE_CL_GL_MATCH, STAGE_CL_GL_SHARE);
+		add_skipped(survey->result, "GL and OpenCL",
+			    egl && cl ? STAGE_CL_GL_MATCH : blocker, STAGE_CL_GL_MATCH,
+			    STAGE_CL_GL_SHARE);
 	}
 	FOR_EACH (errand, survey->errands) {
 		const struct task *task = errand->job.task;
@@ -209,7 +210,7 @@ static void add_skipped_stages(const struct survey *survey)
 		if (task->kind == TASK_ROUTE && task->route == ROUTE_GL_SHARING &&
 		    task->variant == VARIANT_PLAIN && failure &&
 		    failure->stage < STAGE_CL_GL_SHARE) {
-			add_skipped(survey->exam, task->subject, failure->stage,
+			add_skipped(survey->result, task->subject, failure->stage,
 				    failure->stage < STAGE_CL_GL_CONTEXT ? STAGE_CL_GL_CONTEXT
 									 : STAGE_CL_GL_SHARE,
 				    STAGE_CL_GL_SHARE);
@@ -217,26 +218,26 @@ static void add_skipped_stages(const struct survey *survey)
 	}
 }
 
-struct exam *survey_exam(struct survey *survey)
+struct result *survey_exam(struct survey *survey)
 {
 	/* By kind of task, so that the order does not depend on which worker was quicker. */
-	struct exam *exam = survey->exam;
-	exam->steps = (struct step_list){0};
+	struct result *result = survey->result;
+	result->steps = (struct step_list){0};
 	for (enum task_kind kind = 0; kind <= TASK_ROUTE; kind++) {
 		FOR_EACH (step, kind == TASK_ROUTE ? survey->own_steps : (struct step_list){0}) {
-			PUSH(exam->steps, step);
+			PUSH(result->steps, step);
 		}
 		FOR_EACH (errand, survey->errands) {
 			const struct task *task = errand->job.task;
-			FOR_EACH (step, task->kind == kind && !task->traced
+			FOR_EACH (step, task->kind == kind && !task->ld_debug
 						? errand->job.steps
 						: (struct step_list){0}) {
-				PUSH(exam->steps, step);
+				PUSH(result->steps, step);
 			}
 		}
 	}
 	if (survey->purpose == PURPOSE_CHECK) {
 		add_skipped_stages(survey);
 	}
-	return exam;
+	return result;
 }

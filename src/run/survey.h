@@ -1,4 +1,4 @@
-/* A survey plans the jobs of one exam, and gathers their answers into it. */
+/* A survey plans the jobs of one result, and gathers their answers into it. */
 #pragma once
 
 #include "diagnose/machine.h"
@@ -14,7 +14,7 @@ enum purpose {
 
 struct survey;
 
-/* Submits the first jobs. The exam is complete when pool_run has returned. */
+/* Submits the first jobs. The result is complete when pool_run has returned. */
 struct survey *survey_start(const struct host *host, const struct request *request,
 			    const struct change *change, enum purpose purpose);
 /* Calls back once, when EGL's results are in, so that other work can overlap with OpenCL's. */
@@ -22,6 +22,6 @@ void survey_when_rendered(struct survey *survey,
 			  void (*callback)(const struct machine *machine, void *data), void *data);
 /* Submits the jobs that look into the failures of a finished survey; run the pool again. */
 void survey_deepen(struct survey *survey);
-struct exam *survey_exam(struct survey *survey);
+struct result *survey_exam(struct survey *survey);
 /* Lets its workers go. */
 void survey_release(struct survey *survey);

@@ -61,10 +61,10 @@ static struct run *finish(struct bench *bench, struct run *best)
 /* Software that works does not end the search, since a later remedy may bring a GPU to light. */
 static bool cures(const struct run *run)
 {
-	enum side side = run->trial->remedies.at[0]->side;
-	return side == SIDE_SHARING
+	enum api_id api = run->trial->remedies.at[0]->api;
+	return api == API_SHARING
 		       ? run->trial->capabilities.of[CAP_INTEROP] == STATUS_PASS
-		       : run->machine->counted.len && machine_side_works(run->machine, side);
+		       : run->machine->counted.len && machine_side_works(run->machine, api);
 }
 
 /* Two faults can hide each other, so that only removing both shows anything. */
@@ -130,7 +130,7 @@ void trials_mend(struct history *history, const struct request *request, const s
 	/* A driver that has hung will hang in most trials too, and need not be waited for so long
 	 * again. */
 	struct request *hurried = memcpy(NEW(struct request), request, sizeof(*request));
-	FOR_EACH (step, history->exam->steps) {
+	FOR_EACH (step, history->result->steps) {
 		if (step->status == STATUS_TIMEOUT && request->timeout > MIN_HURRIED_TIMEOUT) {
 			hurried->timeout = request->timeout / 4 > MIN_HURRIED_TIMEOUT
 						   ? request->timeout / 4
@@ -138,10 +138,10 @@ void trials_mend(struct history *history, const struct request *request, const s
 		}
 	}
 	struct bench bench = {
-		.trials = &history->trials, .request = hurried, .host = history->exam->host};
+		.trials = &history->trials, .request = hurried, .host = history->result->host};
 	for (int round = 0; round < MAX_ROUNDS; round++) {
 		bench.base = change_merge(base, history_change(history));
-		bench.before = machine_join(history_last_exam(history), request);
+		bench.before = machine_join(history_last_result(history), request);
 		struct run *best =
 			find_best(&bench, variables_mention(base->env, "LD_LIBRARY_PATH"));
 		if (!best) {
@@ -149,8 +149,8 @@ void trials_mend(struct history *history, const struct request *request, const s
 		}
 		survey_deepen(best->survey);
 		pool_run();
-		best->trial->exam = survey_exam(best->survey);
-		record_map_texts(&exam_type, best->trial->exam, fix_files_unstage,
+		best->trial->result = survey_exam(best->survey);
+		record_map_texts(result_type(), best->trial->result, fix_files_unstage,
 				 (void *)bench.host);
 	}
 }

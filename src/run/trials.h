@@ -4,7 +4,7 @@
 #include "report/report.h"
 
 /*
- * Tries remedies on the history's exam, keeps the best, and goes on from there
+ * Tries remedies on the history's result, keeps the best, and goes on from there
  * until nothing helps. `base` is in force throughout, and is no part of any fix.
  */
 void trials_mend(struct history *history, const struct request *request, const struct change *base);

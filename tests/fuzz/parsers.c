@@ -44,7 +44,7 @@ static void feed_report(const char *bytes, size_t size)
 
 static void feed_message(const char *bytes, size_t size)
 {
-	const struct message *message = wire_parse(&message_type, bytes, size);
+	const struct message *message = wire_parse(message_type(), bytes, size);
 	if (message && message->step) {
 		assert(step_describe(message->step));
 	}
@@ -91,8 +91,8 @@ static void feed_text(const char *text)
 	struct task *task = RECORD_NEW(task);
 	const char *error = NULL;
 	task->path = text;
-	json_t *json = record_to_json(&task_type, task, ENCODING_BYTES);
-	task = record_from_json(&task_type, json, ENCODING_BYTES, &error);
+	json_t *json = record_to_json(task_type(), task, ENCODING_BYTES);
+	task = record_from_json(task_type(), json, ENCODING_BYTES, &error);
 	json_decref(json);
 	assert(text_is(task->path, text));
 }

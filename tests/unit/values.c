@@ -81,7 +81,7 @@ static void no_trial_may_touch_an_allocation(void **state)
 			"GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK MESA_VISIBLE_DEVICES",
 			" ")) {
 		assert_true(variable_is_recorded(name));
-		assert_false(variable_is_suspect(name, SIDE_SHARING));
+		assert_false(variable_is_suspect(name, API_SHARING));
 	}
 	assert_false(variable_is_recorded("PATH"));
 }
@@ -89,15 +89,15 @@ static void no_trial_may_touch_an_allocation(void **state)
 static void an_address_without_a_domain_finds_its_card(void **state)
 {
 	(void)state;
-	struct exam *exam = RECORD_NEW(exam);
+	struct result *result = RECORD_NEW(result);
 	struct card *card = RECORD_NEW(card);
-	struct processor *processor = RECORD_NEW(processor);
+	struct device *processor = RECORD_NEW(device);
 	card->pci = "0002:c1:00.0";
 	processor->pci = "0000:c1:00.0";
 	processor->gpu = true;
-	PUSH(exam->host->cards, card);
-	PUSH(exam->cl_devices, processor);
-	const struct machine *machine = machine_join(exam, RECORD_NEW(request));
+	PUSH(result->host->cards, card);
+	PUSH(result->devices[API_OPENCL], processor);
+	const struct machine *machine = machine_join(result, RECORD_NEW(request));
 	assert_int_equal(machine->rows.len, 1);
 	assert_string_equal(machine->rows.at[0]->gpu->pci, "0002:c1:00.0");
 }

@@ -1,4 +1,4 @@
-#include "report/exam.h"
+#include "report/result.h"
 
 #include <string.h>
 
@@ -17,14 +17,14 @@ bool host_is(const struct host *host, const char *setting)
 	return text_has_word(host->settings, setting);
 }
 
-struct stack *exam_stack(const struct exam *exam, enum side side)
+struct loader *result_loader(const struct result *result, enum api_id api)
 {
-	return side == SIDE_EGL ? exam->egl : exam->opencl;
+	return result->loaders[api == API_EGL ? API_EGL : API_OPENCL];
 }
 
-struct display *exam_display(const struct exam *exam, enum display_kind kind, int index)
+struct device *result_display(const struct result *result, enum display_kind kind, int index)
 {
-	FOR_EACH (display, exam->egl_devices) {
+	FOR_EACH (display, result->devices[API_EGL]) {
 		if (display->kind == kind && display->index == index) {
 			return display;
 		}
@@ -32,9 +32,9 @@ struct display *exam_display(const struct exam *exam, enum display_kind kind, in
 	return NULL;
 }
 
-struct platform *exam_platform(const struct exam *exam, int index)
+struct platform *result_platform(const struct result *result, int index)
 {
-	FOR_EACH (platform, exam->cl_platforms) {
+	FOR_EACH (platform, result->platforms) {
 		if (platform->index == index) {
 			return platform;
 		}
@@ -42,9 +42,9 @@ struct platform *exam_platform(const struct exam *exam, int index)
 	return NULL;
 }
 
-struct processor *exam_processor(const struct exam *exam, int platform, int index)
+struct device *result_processor(const struct result *result, int platform, int index)
 {
-	FOR_EACH (processor, exam->cl_devices) {
+	FOR_EACH (processor, result->devices[API_OPENCL]) {
 		if (processor->platform == platform && processor->index == index) {
 			return processor;
 		}
@@ -52,9 +52,9 @@ struct processor *exam_processor(const struct exam *exam, int platform, int inde
 	return NULL;
 }
 
-struct display *attempt_display(const struct exam *exam, const struct attempt *attempt)
+struct device *attempt_display(const struct result *result, const struct attempt *attempt)
 {
-	FOR_EACH (display, exam->egl_devices) {
+	FOR_EACH (display, result->devices[API_EGL]) {
 		if (display->index == attempt->egl &&
 		    (attempt->egl >= 0 || display_drawn(display))) {
 			return display;
@@ -63,7 +63,7 @@ struct display *attempt_display(const struct exam *exam, const struct attempt *a
 	return NULL;
 }
 
-const struct context *display_drawn(const struct display *display)
+const struct context *display_drawn(const struct device *display)
 {
 	FOR_EACH (context, display->contexts) {
 		if (passed(context->outcome) && context->drew) {
@@ -73,7 +73,7 @@ const struct context *display_drawn(const struct display *display)
 	return NULL;
 }
 
-const struct step *display_failure(const struct display *display)
+const struct step *display_failure(const struct device *display)
 {
 	/* Of two APIs, the one that got further tells more. */
 	const struct step *failure = NULL;
@@ -87,7 +87,7 @@ const struct step *display_failure(const struct display *display)
 			failure = step;
 		}
 	}
-	return display->failure ? display->failure : failure;
+	return display->query_failure ? display->query_failure : failure;
 }
 
 bool passed(const struct outcome *outcome)
@@ -100,9 +100,9 @@ bool step_is_fatal(const struct step *step)
 	return step && status_is_fatal(step->status);
 }
 
-bool stack_is_split(const struct stack *stack)
+bool loader_is_split(const struct loader *loader)
 {
-	return step_is_fatal(stack->listing->failure);
+	return step_is_fatal(loader->listing->failure);
 }
 
 bool name_is_software(const char *name)
@@ -111,7 +111,7 @@ bool name_is_software(const char *name)
 				  "*Software?Rasterizer* *Basic?Render?Driver*");
 }
 
-bool display_is_software(const struct display *display)
+bool display_is_software(const struct device *display)
 {
 	/* The renderer decides: Zink and D3D12 reach a GPU through Mesa's "software" device. */
 	FOR_EACH (context, display->contexts) {
@@ -122,7 +122,7 @@ bool display_is_software(const struct display *display)
 	return text_has_word(display->extensions, "EGL_MESA_device_software");
 }
 
-bool processor_is_software(const struct processor *processor)
+bool processor_is_software(const struct device *processor)
 {
 	return !processor->gpu || name_is_software(processor->name);
 }
@@ -144,14 +144,14 @@ bool attempt_is_control(const struct attempt *attempt)
 	       attempt->variant == VARIANT_LOCAL_SYMBOLS;
 }
 
-const char *display_label(const struct display *display)
+const char *display_label(const struct device *display)
 {
 	return display->kind == DISPLAY_DEVICE
 		       ? text_format("egl:%d", display->index)
 		       : text_format("%s display", display_kind_names[display->kind]);
 }
 
-const char *processor_label(const struct processor *processor)
+const char *processor_label(const struct device *processor)
 {
 	return text_format("cl:%d.%d", processor->platform, processor->index);
 }
