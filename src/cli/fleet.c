@@ -13,12 +13,10 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "report/load.h"
+#include "report/stream.h"
 #include "util/file.h"
 
 #define MAX_THREADS 4
-#define MAX_OVERFLOWS 32
-#define READ_SIZE (128 << 10)
 
 struct input {
 	const char *path;
@@ -32,72 +30,14 @@ struct work {
 	atomic_size_t next;
 };
 
-static void add_member(struct input *input, const struct report *report, const char *error)
+static void add_member(void *data, struct report *report, const char *complaint)
 {
+	struct input *input = data;
 	const char *source =
 		input->count++ ? text_format("%s#%d", input->path, input->count) : input->path;
-	struct member *member = member_new(report, source, error);
+	struct member *member = member_new(report, source, complaint);
 	member->next = input->members;
 	input->members = member;
-}
-
-static void read_reports(struct input *input, const char *bytes, size_t size)
-{
-	for (size_t used = 0; size; bytes += used, size -= used) {
-		void *mark = memory_mark();
-		const char *error = NULL;
-		const struct report *report = report_parse(bytes, size, &used, &error);
-		if (report || !text_is(error, "it is empty")) {
-			add_member(input, report, error);
-		}
-		memory_release(mark);
-	}
-}
-
-/* A line that starts with a brace starts a report, so a broken one costs only itself. */
-static const char *next_start(const char *from, const char *end)
-{
-	const char *plain = memmem(from, (size_t)(end - from), "\n{", 2);
-	const char *marked =
-		memmem(from, (size_t)((plain ? plain : end) - from), "\n\xef\xbb\xbf", 4);
-	const char *start = marked ? marked : plain;
-	return start ? start + 1 : NULL;
-}
-
-static void read_stream(struct input *input, int fd, char *buffer)
-{
-	size_t size = 0;
-	bool oversized = false;
-	int overflows = 0;
-	for (ssize_t got; (got = read(fd, buffer + size, READ_SIZE)) != 0;) {
-		if (got < 0) {
-			add_member(input, NULL, report_read_error(errno));
-			return;
-		}
-		const char *done = buffer;
-		const char *from = buffer + (size > 3 ? size - 3 : 0);
-		size += (size_t)got;
-		for (const char *start; (start = next_start(from, buffer + size));
-		     from = done = start) {
-			read_reports(input, done, oversized ? 0 : (size_t)(start - done));
-			oversized = false;
-		}
-		if (buffer + size - done > MAX_REPORT_SIZE) {
-			if (!oversized) {
-				add_member(input, NULL, report_read_error(EFBIG));
-			}
-			/* The next report may be just behind it, but endless junk is not read to
-			 * its end. */
-			if (++overflows > MAX_OVERFLOWS) {
-				return;
-			}
-			oversized = true;
-			done = buffer + size - 3;
-		}
-		size -= (size_t)(done - buffer);
-		memmove(buffer, done, size);
-	}
-	read_reports(input, buffer, oversized ? 0 : size);
 }
 
 static void read_input(struct input *input, char *buffer)
@@ -111,10 +51,7 @@ static void read_input(struct input *input, char *buffer)
 		add_member(input, NULL, report_read_error(errno));
 		return;
 	}
-	read_stream(input, fd, buffer);
-	if (!input->count) {
-		add_member(input, NULL, "it is empty");
-	}
+	report_stream_read(fd, &(struct report_reader){add_member, input, false, buffer});
 	if (fd != STDIN_FILENO) {
 		close(fd);
 	}
@@ -124,7 +61,7 @@ static void *read_inputs(void *shared)
 {
 	struct work *work = shared;
 	void *mark = memory_mark();
-	char *buffer = memory_new(MAX_REPORT_SIZE + READ_SIZE);
+	char *buffer = report_stream_buffer();
 	for (size_t i; (i = atomic_fetch_add(&work->next, 1)) < work->inputs.len;) {
 		read_input(work->inputs.at[i], buffer);
 	}

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 #include "diagnose/diagnose.h"
-#include "report/load.h"
+#include "report/stream.h"
 
 int command_show(const struct options *options)
 {

@@ -14,10 +14,13 @@ static void write_fenced(const struct sink *sink, const struct report *report, w
 	}
 	write(&inner, report);
 	fclose(inner.file);
-	const char *fence = "```";
-	while (strstr(text, fence)) {
-		fence = text_format("%s`", fence);
+	size_t longest = 2;
+	for (const char *at = text; (at = strchr(at, '`'));) {
+		size_t run = strspn(at, "`");
+		longest = run > longest ? run : longest;
+		at += run;
 	}
+	const char *fence = memset(memory_new(longest + 2), '`', longest + 1);
 	fprintf(sink->file, "%stext\n%s%s\n", fence, text, fence);
 	free(text);
 }

@@ -5,7 +5,7 @@
 const char *const stage_names[] = {
 	"egl-load",      "egl-devices", "egl-display", "egl-config", "egl-context",
 	"gl-render",     "cl-load",     "cl-devices",  "cl-compute", "cl-gl-match",
-	"cl-gl-context", "cl-gl-share", "route",       NULL,
+	"cl-gl-context", "cl-gl-share", "route",       "unknown",    NULL,
 };
 const char *const status_names[] = {"skipped", "pass", "fail", "crash", "exit", "timeout", NULL};
 const char *const capability_names[] = {"render", "gpu", "compute", "interop", "zero-copy", NULL};

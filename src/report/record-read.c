@@ -6,6 +6,7 @@
 struct reader {
 	enum encoding encoding;
 	const char *error;
+	bool met_later_name; /* in the list item that is being read */
 };
 
 static bool read_fields(struct reader *reader, const struct record_type *type, void *record,
@@ -33,6 +34,21 @@ static bool read_name(const char *const *names, const json_t *value, int *member
 	return *member >= 0;
 }
 
+/* A later release may have added the name. */
+static bool read_enum(struct reader *reader, const struct field *field, const json_t *value,
+		      int *member)
+{
+	if (read_name(field->names, value, member) || !json_is_string(value)) {
+		return *member >= 0;
+	}
+	*member = names_find(field->names, "unknown");
+	if (*member < 0 && field->may_grow) {
+		*member = 0;
+		reader->met_later_name = true;
+	}
+	return *member >= 0;
+}
+
 static bool read_array(struct reader *reader, const struct field *field, void *member,
 		       const json_t *array)
 {
@@ -45,12 +61,19 @@ static bool read_array(struct reader *reader, const struct field *field, void *m
 			PUSH(*(struct texts *)member, text);
 		} else if (field->kind == FIELD_LIST) {
 			void *item = record_new(field->type());
+			bool outer = reader->met_later_name;
+			reader->met_later_name = false;
 			ok = read_fields(reader, field->type(), item, value);
-			PUSH(*(struct records *)member, item);
+			if (!reader->met_later_name) {
+				PUSH(*(struct records *)member, item);
+			}
+			reader->met_later_name = outer;
 		} else {
 			int cap = 0;
-			ok = read_name(capability_names, value, &cap);
-			*(unsigned *)member |= ok ? CAP(cap) : 0;
+			ok = json_is_string(value);
+			if (read_name(capability_names, value, &cap)) {
+				*(unsigned *)member |= CAP(cap);
+			}
 		}
 	}
 	return ok;
@@ -75,15 +98,15 @@ static bool read_variables(const struct reader *reader, struct variables *variab
 static bool read_verdicts(struct verdicts *verdicts, const json_t *map)
 {
 	for (int cap = 0; cap < CAP_COUNT; cap++) {
-		int status = 0;
-		if (!read_name(status_names, json_object_get(map, capability_names[cap]),
-			       &status) ||
-		    status > STATUS_FAIL) {
+		const json_t *value = json_object_get(map, capability_names[cap]);
+		int status = STATUS_SKIPPED;
+		if (value && (!read_name(status_names, value, &status) ||
+			      status_is_fatal((enum status)status))) {
 			return false;
 		}
 		verdicts->of[cap] = (enum status)status;
 	}
-	return true;
+	return json_is_object(map);
 }
 
 static bool read_member(struct reader *reader, const struct field *field, void *member,
@@ -105,7 +128,7 @@ static bool read_member(struct reader *reader, const struct field *field, void *
 		*(bool *)member = json_is_true(value);
 		return json_is_boolean(value);
 	case FIELD_ENUM:
-		return read_name(field->names, value, member);
+		return read_enum(reader, field, value, member);
 	case FIELD_TEXTS:
 	case FIELD_LIST:
 	case FIELD_CAPS:
@@ -148,7 +171,7 @@ static bool read_fields(struct reader *reader, const struct record_type *type, v
 void *record_from_json(const struct record_type *type, const json_t *object, enum encoding encoding,
 		       const char **error)
 {
-	struct reader reader = {encoding, ""};
+	struct reader reader = {encoding, "", false};
 	void *record = record_new(type);
 	if (read_fields(&reader, type, record, object)) {
 		return record;

@@ -136,8 +136,8 @@ RECORD(timing, TIMING_FIELDS);
 
 #define ATTEMPT_FIELDS(F) \
 	F(INLINE, outcome, outcome, "") \
-	F(ENUM, route, route, "The way by which data was to move.") \
-	F(ENUM, variant, variant, "What was changed from the plain way.") \
+	F(ENUM, route, route, "The way by which data was to move.", .may_grow = true) \
+	F(ENUM, variant, variant, "What was changed from the plain way.", .may_grow = true) \
 	F(ENUM, gl_flavor, flavor, "The GL API.", .key = "api") \
 	F(INDEX, _, egl, "The EGL device; none for the surfaceless or default display.") \
 	F(INDEX, _, platform, "The OpenCL platform.") \

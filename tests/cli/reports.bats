@@ -98,7 +98,7 @@ bad_reports() {
 	echo '{"schema": 1,}' >bad/comma
 	jq '.schema = 2' "$H100" >bad/newer
 	jq '.steps[3].code = "many"' "$H100" >bad/mistyped
-	truncate -s 2G bad/oversized
+	{ printf '{"schema": 1, "x": "' && head -c 9000000 /dev/zero | tr '\0' x; } >bad/oversized
 	head -c 100000 /dev/zero | tr '\0' '[' >bad/nested
 	{ printf '[' && yes '{},' | head -n 2000000 | tr -d '\n' && echo '0]'; } >bad/crowded
 	iconv -t UTF-16 "$H100" >bad/wide
@@ -168,4 +168,57 @@ bad_reports() {
 	mkdir none
 	run "$EGLDOCTOR" fleet none
 	exits 2
+}
+
+@test "reports open as tools save them: arrays, sorted keys, any white space" {
+	good=$FIXTURES/nvidia/zero-copy.json
+	jq -s . "$good" "$good" >array
+	jq -csS . "$good" "$good" >sorted
+	sed 's/^ *//' "$good" "$good" >unindented
+	sed 's/^/\t  /' "$good" "$good" >indented
+	for file in array sorted unindented indented; do
+		run "$EGLDOCTOR" fleet "$file"
+		exits 0
+		says "2 reports: 2 pass"
+	done
+	jq -s . "$good" | "$EGLDOCTOR" show -
+	run sh -c 'head -n -1 array | "$0" fleet -' "$EGLDOCTOR"
+	exits 2
+	says "does not end"
+}
+
+@test "labelled lines and compressed files get a message that names the cause" {
+	sed 's/^/0: /' "$H100" >srun
+	jq -c . "$H100" | sed 's/^/[node1] /' >pdsh
+	gzip <"$H100" >zipped
+	for case in srun:label pdsh:label zipped:gzip; do
+		for command in show fleet; do
+			run "$EGLDOCTOR" "$command" "${case%:*}"
+			exits 2
+			says "${case#*:}"
+		done
+	done
+}
+
+@test "one junk file is one complaint, and endless junk ends" {
+	seq 200000 | sed 's/.*/{"step":&}/' >metrics.jsonl
+	truncate -s 2G zeros
+	doctor fleet metrics.jsonl zeros /dev/zero "$FIXTURES/nvidia/zero-copy.json"
+	exits 2
+	expect '.pass == 1 and .unreadable == 3'
+}
+
+@test "a report from a later release opens: its stages, routes and capabilities" {
+	replay "$H100" '.steps += [.steps[0] | .stage = "later"] | .capabilities.later = "pass" | del(.capabilities.gpu)
+		| .attempts += [.attempts[-1] | .route = "later"] | .findings[0].blocks += ["later"]'
+	exits 1
+	first egl-context-refused
+	caps gpu=pass interop=fail
+}
+
+@test "a run of backticks takes little memory in Markdown" {
+	needs_plain_build "reserve terabytes of address space"
+	jq '.host.variables.MESA_DEBUG = ("`" * 30000)' "$H100" >ticks.json
+	run --separate-stderr prlimit --as=100000000 "$EGLDOCTOR" show ticks.json --format markdown
+	exits 1
 }

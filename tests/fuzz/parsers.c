@@ -17,11 +17,10 @@
 
 static void feed_report(const char *bytes, size_t size)
 {
-	size_t used = 0;
-	const char *error = NULL;
 	report_load_prepare();
-	struct report *report = report_parse(bytes, size, &used, &error);
-	assert(used <= size && (report ? used > 0 : *error));
+	struct parsed parsed = report_parse(bytes, size);
+	struct report *report = parsed.report;
+	assert(parsed.size <= size && (report ? parsed.size > 0 : *parsed.error));
 	if (!report) {
 		return;
 	}

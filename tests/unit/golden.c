@@ -11,7 +11,7 @@
 #include <cmocka.h>
 
 #include "diagnose/diagnose.h"
-#include "report/load.h"
+#include "report/stream.h"
 #include "util/escape.h"
 #include "util/file.h"
 #include "util/output-file.h"
