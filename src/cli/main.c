@@ -7,6 +7,7 @@
 
 #include "cli/cli.h"
 #include "probe/worker.h"
+#include "run/progress.h"
 
 #define PROBING (OPTION_DEVICE | OPTION_TIMEOUT)
 #define REQUIRING (PROBING | OPTION_REQUIRE | OPTION_API | OPTION_GL_VERSION | OPTION_MIN_GPUS)
@@ -84,6 +85,9 @@ int main(int argc, char **argv)
 	bool named = argc > 1 && argv[1][0] != '-';
 	const struct command *command = named ? find_command(argv[1]) : &commands[0];
 	struct options options = options_parse(command, argc - named, argv + named);
+	if (options.format == &formats[0]) {
+		progress_enable();
+	}
 	int status = 0;
 	if (options.given & OPTION_HELP) {
 		print_help();

@@ -20,7 +20,9 @@ void signals_catch(void)
 	sigset_t caught;
 	sigemptyset(&caught);
 	sigaddset(&caught, SIGCHLD);
-	const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP};
+	const int fatal_signals[] = {SIGINT,    SIGTERM, SIGHUP,  SIGQUIT, SIGUSR1,
+				     SIGUSR2,   SIGALRM, SIGXCPU, SIGPIPE, SIGPROF,
+				     SIGVTALRM, SIGIO,   SIGPWR};
 	for (size_t i = 0; i < COUNT(fatal_signals); i++) {
 		struct sigaction action;
 		if (sigaction(fatal_signals[i], NULL, &action) == 0 &&

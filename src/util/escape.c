@@ -97,11 +97,38 @@ const char *escape_terminal(const char *text)
 	return escape_locale_is_utf8() ? escape_controls(text) : escape_ascii(text);
 }
 
+/* A command substitution that prints the bytes, in ASCII alone. */
+static const char *printed(const char *text, size_t length)
+{
+	char *format = memory_new(4 * length + 1);
+	char *out = format;
+	for (size_t i = 0; i < length; i++) {
+		unsigned char byte = (unsigned char)text[i];
+		if (is_ascii(byte) && !strchr("%\\'", byte) && (i > 0 || byte != '-')) {
+			*out++ = (char)byte;
+		} else {
+			out += snprintf(out, 5, "\\%03o", byte);
+		}
+	}
+	return text_format("\"$(printf '%s')\"", format);
+}
+
 const char *escape_shell(const char *text)
 {
 	const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+/.,:";
 	if (*text && !text[strspn(text, plain)]) {
 		return text;
 	}
-	return text_format("'%s'", text_replace(text, "'", "'\\''"));
+	if (text_is(escape_terminal(text), text)) {
+		return text_format("'%s'", text_replace(text, "'", "'\\''"));
+	}
+	/* A substitution drops the line breaks at its end, so those follow it in quotes. */
+	size_t length = strlen(text);
+	while (length > 0 && text[length - 1] == '\n') {
+		length--;
+	}
+	if (!text[length]) {
+		return printed(text, length);
+	}
+	return text_format("%s'%s'", printed(text, length), text + length);
 }

@@ -13,5 +13,5 @@ const char *escape_controls(const char *text);
 const char *escape_ascii(const char *text);
 /* Whichever of those two suits the locale. */
 const char *escape_terminal(const char *text);
-/* One shell word that expands to exactly these bytes. */
+/* One shell word that expands to exactly these bytes, and that the locale can show. */
 const char *escape_shell(const char *text);

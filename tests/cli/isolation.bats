@@ -196,3 +196,24 @@ dies() {
 		expect 'all(.steps[]; .ms < 60000)'
 	done
 }
+
+@test "progress never gets into JSON, even where stderr is the same terminal" {
+	fake_egl "gpu uuid=1" "on eglInitialize do=delay ms=1200"
+	script -qec "$EGLDOCTOR --json --require gpu" /dev/null </dev/null | "$EGLDOCTOR" fleet -
+}
+
+@test "no signal that can be caught leaves trial files behind" {
+	export TMPDIR=$T/tmp
+	mkdir "$TMPDIR"
+	ulimit -c 0
+	for signal in QUIT USR1 XCPU; do
+		fake_egl "gpu uuid=1" "on eglInitialize do=hang" "set log=$T/$signal"
+		sed -i s/1.0.0/2.0.0/ "$T/fake.json"
+		env --default-signal "$EGLDOCTOR" --require gpu >/dev/null &
+		until grep -qs eglInitialize "$T/$signal"; do sleep 0.02; done
+		[ -n "$(ls -A "$TMPDIR")" ]
+		kill -"$signal" $!
+		wait $! || true
+		[ -z "$(ls -A "$TMPDIR")" ]
+	done
+}
