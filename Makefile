@@ -13,7 +13,14 @@ LANGUAGE := -std=c11 -fno-strict-aliasing -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSI
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LIBS = $(LDFLAGS) -L$(DEPS)/lib -l:libjansson.a -Wl,--as-needed -ldl -pthread
 
-SOURCES := $(filter-out src/recipes/%,$(wildcard src/*/*.c src/probe/routes/*.c))
+# Parts of the new diagnosis that are not linked yet.
+PENDING := \
+	src/report/change.c \
+	src/report/host.c \
+	src/report/library.c \
+	src/report/migrate.c \
+	src/report/step.c
+SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
 LIBRARY := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))

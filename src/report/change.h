@@ -1,0 +1,68 @@
+/* Changes to a process's environment, and the trials that test them. */
+#pragma once
+
+#include "report/result.h"
+
+/* clang-format off */
+#define FILE_FIELDS(F) \
+	F(TEXT, _, path, "Where it goes.") \
+	F(TEXT, _, content, "Its text.") \
+	F(TEXT, _, link, "Or else its target, for a symbolic link.")
+struct file { FILE_FIELDS(MEMBER) };
+RECORD(file, FILE_FIELDS);
+
+#define CHANGE_FIELDS(F) \
+	F(VARIABLES, _, env, "Variables to set; null unsets one.", .free_text = true) \
+	F(LIST, file, files, "Files that they refer to; the env and exec commands write them.") \
+	F(INDEX, _, address_space_kib, "A new value for ulimit -v; 0 is unlimited.")
+struct change { CHANGE_FIELDS(MEMBER) };
+RECORD(change, CHANGE_FIELDS);
+
+#define PROPOSAL_FIELDS(F) \
+	F(TEXT, _, rule, "The rule that proposed it.") \
+	F(ENUM, change_kind, kind, "What sort of change it is.") \
+	F(ENUM, api_id, api, "The API that it should fix.", .key = "side") \
+	F(TEXT, _, subject, "The variable, file or library that it is about.") \
+	F(TEXT, _, detail, "The value, path entry or manifest that goes with it.", .free_text = true) \
+	F(TEXT, _, summary, "What is wrong, if it helps.", .free_text = true) \
+	F(TEXT, _, text, "The change in words.") \
+	F(TEXTS, _, lasting, "Commands by which root would make it for every user.") \
+	F(INLINE, change, change, "")
+struct proposal { PROPOSAL_FIELDS(MEMBER) };
+RECORD(proposal, PROPOSAL_FIELDS);
+
+#define TRIAL_FIELDS(F) \
+	F(LIST, proposal, proposals, "What was changed, on top of the trials that were kept before it.", .key = "remedies") \
+	F(VERDICTS, _, capabilities, "The result in fresh workers.") \
+	F(ENUM, status, control, "How the same probe ended without the change; skipped if it was not run.") \
+	F(MAYBE, result, result, "Present if the change helped and was kept.", .key = "exam")
+struct trial { TRIAL_FIELDS(MEMBER) };
+RECORD(trial, TRIAL_FIELDS);
+
+#define HISTORY_FIELDS(F) \
+	F(INLINE, result, result, "") \
+	F(LIST, trial, trials, "The changes that were tried, in order.")
+struct history { HISTORY_FIELDS(MEMBER) };
+RECORD(history, HISTORY_FIELDS);
+/* clang-format on */
+
+bool change_is_empty(const struct change *change);
+/* Sets a variable in the change, or unsets it with NULL. */
+void change_set(struct change *change, const char *name, const char *value);
+/* Adds a file or a link in the fix directory. Returns its path, or "" if there is no such place. */
+const char *change_add_file(struct change *change, const struct host *host, const char *key,
+			    struct file file);
+/* A new change that makes `base` and then `more`. */
+struct change *change_merge(const struct change *base, const struct change *more);
+/* Shell commands for the variables and the limit of a change. */
+struct texts change_commands(const struct change *change);
+/* The same, after those that write its files. */
+struct texts change_script(const struct change *change);
+/* The shell command that writes one line to a file. */
+const char *command_writing(const char *line, const char *path);
+
+/* The change that all of the proposals make together. */
+struct change *proposals_change(struct proposal_list proposals);
+/* The result after the last trial that was kept, and the change that leads to it. */
+struct result *history_last_result(const struct history *history);
+struct change *history_change(const struct history *history);

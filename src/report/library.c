@@ -1,0 +1,58 @@
+#include "report/library.h"
+
+#include <string.h>
+
+const struct library_file *library_bad_file(const struct library *library)
+{
+	FOR_EACH (file, library->files) {
+		if (file->on_path) {
+			return *file->defect ? file : NULL;
+		}
+	}
+	return NULL;
+}
+
+enum load_error library_error(const struct library *library)
+{
+	const char *error = library->error;
+	if (!*error) {
+		return LOAD_OK;
+	}
+	if (text_has(error, ": version `") || text_has(error, "undefined symbol")) {
+		return LOAD_TOO_OLD;
+	}
+	if (text_matches(error, "*failed?to?map* *Cannot?allocate* *cannot?map*")) {
+		return LOAD_NO_ROOM;
+	}
+	/* The linker passes over a file of another architecture, and then says that there is none.
+	 */
+	if (text_has(error, "No such file") && !library_bad_file(library)) {
+		return LOAD_NOT_FOUND;
+	}
+	return LOAD_BROKEN;
+}
+
+const char *library_blamed(const struct library *library)
+{
+	/* glibc writes "FILE: reason", and for versions sometimes "REQUIRER: FILE: version...". */
+	const char *error = library->error;
+	const char *version = strstr(error, ": version `");
+	const char *end = version ? version : strstr(error, ": ");
+	if (!end) {
+		return library->name;
+	}
+	const char *blamed = text_cut(error, (size_t)(end - error));
+	const char *inner = strstr(blamed, ": ");
+	return inner ? inner + 2 : blamed;
+}
+
+bool library_is_absent(const struct library *library)
+{
+	return library_error(library) == LOAD_NOT_FOUND &&
+	       text_is(library_blamed(library), library->name);
+}
+
+bool loader_is_split(const struct loader *loader)
+{
+	return step_is_fatal(loader->listing->failure);
+}
