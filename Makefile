@@ -19,7 +19,11 @@ PENDING := \
 	src/report/host.c \
 	src/report/library.c \
 	src/report/migrate.c \
-	src/report/step.c
+	src/report/step.c \
+	src/quirks/applications.c \
+	src/quirks/drivers.c \
+	src/quirks/variables.c \
+	src/quirks/vendors.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
