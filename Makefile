@@ -23,7 +23,9 @@ PENDING := \
 	src/quirks/applications.c \
 	src/quirks/drivers.c \
 	src/quirks/variables.c \
-	src/quirks/vendors.c
+	src/quirks/vendors.c \
+	src/quirks/packages.c \
+	src/quirks/runtimes.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
