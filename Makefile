@@ -25,7 +25,12 @@ PENDING := \
 	src/quirks/variables.c \
 	src/quirks/vendors.c \
 	src/quirks/packages.c \
-	src/quirks/runtimes.c
+	src/quirks/runtimes.c \
+	src/api/api.c \
+	src/api/egl.c \
+	src/api/manifest.c \
+	src/api/opencl.c \
+	src/api/search.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

@@ -1,0 +1,66 @@
+/*
+ * What sets one API apart: its loader, the rules by which that finds drivers, and how to tell it
+ * of others. Nothing here loads a driver.
+ */
+#pragma once
+
+#include "report/change.h"
+
+/* A set of drivers for the loader to use: those that are registered, less one and plus one. */
+struct selection {
+	const struct driver *dropped; /* or NULL */
+	const char *added;            /* a library, or "" */
+	const char *added_manifest;   /* an existing manifest for it, or "" */
+};
+
+struct api {
+	const char *title;
+	const char *loader;         /* the name by which programs open it */
+	const char *front_ends;     /* other libraries that most programs load with it */
+	const char *property_names; /* patterns of the names of its properties and extensions */
+	bool draws;                 /* its devices are proved by a GL context */
+	bool has_platforms;
+	/* It has one device, which is whatever the machine picks, and which joins no GPU. */
+	bool has_one_device;
+	bool obeys_masks; /* CUDA_VISIBLE_DEVICES and its like hide GPUs from it */
+	/* A variable without which it is not tried unless it is required. */
+	const char *needs_variable;
+	/* Programs take its first device, so that one should be a GPU. */
+	bool first_device_matters;
+	const char *proof; /* what runs on a device that does not draw: "kernel" */
+
+	/* The rest is NULL in an API whose drivers are not registered. */
+	const char *entry_points;    /* a driver exports one of these */
+	const char *driver_names;    /* patterns of the file names of drivers */
+	const char *manifest_folder; /* below /etc, /usr/share and other prefixes */
+	const char *manifest_suffix;
+	const char *system_directory; /* where root registers a driver */
+	/* Given the loader's path, fills in its kind, its search path and what it will find there.
+	 */
+	void (*find_drivers)(struct loader *loader, const struct host *host);
+	/* One manifest, by the usual loader's rules. */
+	struct driver *(*read_manifest)(const char *path);
+	const char *(*manifest_text)(const char *library);
+	/* These add to the change. Each returns false if the loader cannot be told so. */
+	bool (*select_alone)(struct change *change, const struct driver *driver);
+	bool (*select_drivers)(struct change *change, const struct result *result,
+			       struct selection selection);
+	void (*search_directory)(struct change *change, const struct loader *loader,
+				 const char *directory);
+};
+
+#define DECLARE_API(F, ID, name, ...) extern const struct api api_##name;
+APIS(DECLARE_API, _)
+
+const struct api *api_get(enum api_id api);
+/* "EGL", "OpenCL", or "sharing". */
+const char *api_title(enum api_id api);
+/* Tells the loader of the selection, if that can be done by variables and private files. */
+bool api_select_drivers(enum api_id api, struct change *change, const struct result *result,
+			struct selection selection);
+/* The command by which root registers a driver for every user. */
+const char *api_registration(enum api_id api, const char *library);
+
+/* EGL's own extensions, by what they mean for a plan. */
+bool egl_has_surfaceless(const struct loader *loader);
+bool egl_knows_cuda_ordinal(const struct device *device);
