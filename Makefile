@@ -30,7 +30,13 @@ PENDING := \
 	src/api/egl.c \
 	src/api/manifest.c \
 	src/api/opencl.c \
-	src/api/search.c
+	src/api/search.c \
+	src/host/doubts.c \
+	src/host/limits.c \
+	src/host/owners.c \
+	src/host/places.c \
+	src/host/program.c \
+	src/host/state.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

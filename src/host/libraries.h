@@ -1,0 +1,14 @@
+/* Searches the disk for libraries, and for drivers that nobody registered. */
+#pragma once
+
+#include "api/api.h"
+
+/* Every file of this name in the places where libraries are kept. `hints` adds directories. */
+struct library_file_list libraries_find(const struct host *host, const char *name,
+					struct texts hints);
+/* The first file of this name in the dynamic linker's directories, if it is sound; or "". */
+const char *libraries_first_on_path(const struct host *host, const char *name);
+/* The drivers that are installed, but that the loader was not told of. */
+struct unregistered_driver_list libraries_find_unregistered(const struct host *host,
+							    const struct loader *loader,
+							    const struct api *api);

@@ -1,0 +1,67 @@
+#include "host/owners.h"
+
+#include <string.h>
+
+#include "quirks/drivers.h"
+#include "quirks/packages.h"
+#include "util/file.h"
+
+#define DATABASE "/var/lib/dpkg"
+#define MAX_LIST_SIZE (64 << 20)
+
+/* "libgbm1" for .../libgbm1:amd64.list. */
+static const char *package_of(const char *list)
+{
+	const char *name = path_base(list);
+	name = text_cut(name, strlen(name) - strlen(".list"));
+	return text_cut(name, strcspn(name, ":"));
+}
+
+static bool list_has(const char *list, const char *text)
+{
+	void *mark = memory_mark();
+	bool found = text_has(file_read(list, MAX_LIST_SIZE).bytes, text);
+	memory_release(mark);
+	return found;
+}
+
+const char *owners_find(const char *path)
+{
+	/* A package may list a file under /lib that is really under /usr/lib. */
+	const char *line =
+		text_format("%s\n", text_starts(path, "/usr/") ? path + strlen("/usr") : path);
+	FOR_EACH (list, file_list(DATABASE "/info", "*.list")) {
+		if (list_has(list, line)) {
+			return package_of(list);
+		}
+	}
+	return "";
+}
+
+static const char *version_of(const char *package)
+{
+	const char *status =
+		text_format("\n%s", file_read(DATABASE "/status", MAX_LIST_SIZE).bytes);
+	const char *entry = strstr(status, text_format("\nPackage: %s\n", package));
+	return entry ? text_field(entry, "Version:") : "";
+}
+
+void owners_find_driver(struct host *host)
+{
+	const char *running = driver_module_version(host);
+	if (!*running) {
+		return;
+	}
+	FOR_EACH (list, file_list(DATABASE "/info", package_driver_owners())) {
+		/* A package that only depends on a newer series holds no library. */
+		if (!text_ends(list, ".list") || !list_has(list, ".so")) {
+			continue;
+		}
+		const char *version = version_of(package_of(list));
+		if (text_has(version, running) || list_has(list, running)) {
+			host->driver_package = package_of(list);
+			host->driver_package_version = version;
+			return;
+		}
+	}
+}

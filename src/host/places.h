@@ -1,0 +1,11 @@
+/* Where files can be written. */
+#pragma once
+
+#include "report/host.h"
+
+/* Why code cannot be written and run at or below the path, or "". It need not exist yet. */
+const char *places_problem(const char *path);
+/* Fills in where caches go under the host's variables, and what is wrong with that place. */
+void places_read_cache(struct host *host);
+/* The directory, private to this user, for the files that a fix needs; or "". */
+const char *places_fix_directory(void);
