@@ -36,7 +36,10 @@ PENDING := \
 	src/host/owners.c \
 	src/host/places.c \
 	src/host/program.c \
-	src/host/state.c
+	src/host/state.c \
+	src/gpu/gpu.c \
+	src/gpu/join.c \
+	src/gpu/selector.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
