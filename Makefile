@@ -39,7 +39,11 @@ PENDING := \
 	src/host/state.c \
 	src/gpu/gpu.c \
 	src/gpu/join.c \
-	src/gpu/selector.c
+	src/gpu/selector.c \
+	src/gpu/allocation.c \
+	src/gpu/mask.c \
+	src/gpu/offer.c \
+	src/gpu/summary.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
