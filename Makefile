@@ -43,7 +43,11 @@ PENDING := \
 	src/gpu/allocation.c \
 	src/gpu/mask.c \
 	src/gpu/offer.c \
-	src/gpu/summary.c
+	src/gpu/summary.c \
+	src/gpu/capabilities.c \
+	src/gpu/choice.c \
+	src/gpu/landing.c \
+	src/gpu/progress.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

@@ -1,0 +1,20 @@
+/* Where the default display lands. */
+#pragma once
+
+#include "gpu/gpu.h"
+
+enum landing {
+	LANDING_UNTRIED,
+	LANDING_GOOD,
+	LANDING_FAILS,
+	LANDING_SOFTWARE,  /* although a GPU works */
+	LANDING_OTHER_GPU, /* than those that count */
+};
+
+/* The GPU on which a display that is no device of its own landed, or NULL if that is unknown. */
+const struct gpu *landing_gpu(const struct gpu_set *set, const struct device *display);
+enum landing landing_of_default(const struct gpu_set *set);
+/* Whether the default display of another result draws, on one of the GPUs that count in `set`. */
+bool landing_is_fixed(const struct gpu_set *set, const struct gpu_set *after);
+/* Whether a variable says where the default display should go. */
+bool landing_is_steered(const struct host *host);
