@@ -47,7 +47,10 @@ PENDING := \
 	src/gpu/capabilities.c \
 	src/gpu/choice.c \
 	src/gpu/landing.c \
-	src/gpu/progress.c
+	src/gpu/progress.c \
+	src/diagnose/fix.c \
+	src/diagnose/proposal.c \
+	src/diagnose/rule.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

@@ -1,0 +1,170 @@
+#include "diagnose/proposal.h"
+
+#include <string.h>
+
+#include "util/escape.h"
+
+struct proposal *proposal_add(struct proposal_list *proposals, enum change_kind kind,
+			      const char *subject, const char *detail, const char *text)
+{
+	struct proposal *proposal = RECORD_NEW(proposal);
+	proposal->kind = kind;
+	proposal->subject = subject;
+	proposal->detail = detail;
+	proposal->text = text;
+	PUSH(*proposals, proposal);
+	return proposal;
+}
+
+void proposal_unset(struct proposal_list *proposals, const struct scope *scope, const char *name)
+{
+	const char *value = host_variable(scope->host, name);
+	struct proposal *proposal = proposal_add(proposals, CHANGE_UNSET_VARIABLE, name, value,
+						 text_format("Unset %s.", name));
+	proposal->summary = text_format("%s='%s' breaks %s.", name, value, api_title(scope->api));
+	change_set(proposal->change, name, NULL);
+}
+
+void proposal_drop_entry(struct proposal_list *proposals, const struct scope *scope,
+			 const char *name, const char *entry)
+{
+	struct proposal *proposal = proposal_add(proposals, CHANGE_DROP_PATH_ENTRY, name, entry,
+						 text_format("Take %s out of %s.", entry, name));
+	proposal->summary =
+		text_format("The entry %s of %s breaks %s.", entry, name, api_title(scope->api));
+	change_set(proposal->change, name,
+		   variables_without_entry(scope->host->variables, name, entry));
+}
+
+void proposal_prepend(struct proposal *proposal, const struct scope *scope, const char *name,
+		      const char *entry)
+{
+	const char *rest = variables_without_entry(scope->host->variables, name, entry);
+	change_set(proposal->change, name, text_append(entry, ":", text_or(rest, "")));
+}
+
+struct proposal *proposal_select(struct proposal_list *proposals, const struct scope *scope,
+				 enum change_kind kind, const char *subject,
+				 struct selection selection)
+{
+	struct change *change = RECORD_NEW(change);
+	if (scope->api >= API_COUNT ||
+	    !api_select_drivers(scope->api, change, scope->result, selection)) {
+		return NULL;
+	}
+	const char *text = *selection.added ? "Register it for yourself."
+					    : "Register only the other drivers, for yourself.";
+	struct proposal *proposal =
+		proposal_add(proposals, kind, subject, selection.added_manifest, text);
+	proposal->change = change;
+	return proposal;
+}
+
+static const char *unregistered_summary(const struct scope *scope,
+					const struct unregistered_driver *driver)
+{
+	const struct loader *loader = scope_loader(scope);
+	const char *summary =
+		text_format("%s is installed, but is not registered with the %s loader.",
+			    driver->library, api_title(scope->api));
+	if (loader->kind == LOADER_OCL_ICD && *host_variable(scope->host, "OCL_ICD_FILENAMES")) {
+		return text_format(
+			"%s OCL_ICD_FILENAMES is set, but %s is ocl-icd, which ignores it.",
+			summary, loader->library->path);
+	}
+	return summary;
+}
+
+void proposal_register(struct proposal_list *proposals, const struct scope *scope,
+		       const struct unregistered_driver *driver)
+{
+	/* A driver off the library path may need the libraries beside it. */
+	for (int with_directory = 0; with_directory <= !driver->on_path; with_directory++) {
+		struct proposal *proposal = proposal_select(
+			proposals, scope, CHANGE_REGISTER, driver->library,
+			(struct selection){NULL, driver->library, driver->manifest});
+		if (!proposal) {
+			return;
+		}
+		proposal->summary = unregistered_summary(scope, driver);
+		PUSH(proposal->lasting, api_registration(scope->api, driver->library));
+		if (with_directory) {
+			const char *directory = path_directory(driver->library);
+			proposal_prepend(proposal, scope, "LD_LIBRARY_PATH", directory);
+			PUSH(proposal->lasting,
+			     text_format("echo %s >> /etc/ld.so.conf.d/egldoctor.conf && ldconfig",
+					 escape_shell(directory)));
+		}
+	}
+}
+
+struct proposal *proposal_link(struct proposal_list *proposals, const struct scope *scope,
+			       const char *name, const char *target)
+{
+	struct proposal *proposal = proposal_add(proposals, CHANGE_LINK_UNVERSIONED, name, target,
+						 "Make the link, for yourself.");
+	const char *link = change_add_file(proposal->change, scope->host, target,
+					   (struct file){.path = name, .link = target});
+	change_set(proposal->change, "LD_LIBRARY_PATH",
+		   text_append(host_variable(scope->host, "LD_LIBRARY_PATH"), ":",
+			       path_directory(link)));
+	PUSH(proposal->lasting,
+	     text_format("ln -s %s %s", escape_shell(target),
+			 escape_shell(text_format("%s/%s", path_directory(target), name))));
+	return proposal;
+}
+
+const char *proposal_search_path(const struct scope *scope)
+{
+	const struct loader *loader = scope_loader(scope);
+	if (*loader->override) {
+		return text_format("the loader obeys %s='%s'", loader->override,
+				   host_variable(scope->host, loader->override));
+	}
+	return text_format("%s looks in %s", loader->library->path,
+			   text_or(texts_join(loader->directories, ", "), "no directory"));
+}
+
+void proposal_describe_unregistered(struct notes *notes, const struct scope *scope,
+				    const struct unregistered_driver *driver)
+{
+	struct finding *finding =
+		notes_finding(notes, driver->library, "%s", unregistered_summary(scope, driver));
+	finding_add_evidence(finding, "%s", proposal_search_path(scope));
+	finding->fix->text = "Register it, as root.";
+	if (!driver->trusted) {
+		finding_add_evidence(
+			finding,
+			"it was not tried: it is in the working directory, or other users can write there");
+		finding->fix->text = "If you trust the file, register it, as root.";
+		finding->fix->outside = true;
+	}
+	PUSH(finding->fix->commands, api_registration(scope->api, driver->library));
+}
+
+bool proposal_sharing_is_broken(const struct scope *scope)
+{
+	return attempt_clashed(scope->attempt) || device_lists(scope->device, "cl_khr_gl_sharing");
+}
+
+bool proposal_is_removal(const struct proposal *proposal)
+{
+	return proposal->kind == CHANGE_UNSET_VARIABLE || proposal->kind == CHANGE_DROP_PATH_ENTRY;
+}
+
+struct proposal_list proposals_combine(const struct host *host, struct proposal_list proposals)
+{
+	struct proposal_list combined = {0};
+	struct variables variables = host->variables;
+	FOR_EACH (one, proposals) {
+		struct proposal *proposal = memcpy(NEW(struct proposal), one, sizeof(*one));
+		if (one->kind == CHANGE_DROP_PATH_ENTRY) {
+			proposal->change = RECORD_NEW(change);
+			change_set(proposal->change, one->subject,
+				   variables_without_entry(variables, one->subject, one->detail));
+			variables = variables_merge(variables, proposal->change->env);
+		}
+		PUSH(combined, proposal);
+	}
+	return combined;
+}
