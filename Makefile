@@ -50,7 +50,11 @@ PENDING := \
 	src/gpu/progress.c \
 	src/diagnose/fix.c \
 	src/diagnose/proposal.c \
-	src/diagnose/rule.c
+	src/diagnose/rule.c \
+	src/diagnose/engine.c \
+	src/diagnose/round.c \
+	src/diagnose/trial-fix.c \
+	src/diagnose/walks.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

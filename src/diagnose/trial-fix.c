@@ -1,0 +1,74 @@
+#include "diagnose/trial-fix.h"
+
+#include "diagnose/fix.h"
+#include "gpu/capabilities.h"
+
+static bool works_in_the_end(const struct scope *scope, const struct round *last)
+{
+	if (api_works(last->set, scope->api)) {
+		return true;
+	}
+	if (!scope->gpu || scope->api == API_SHARING ||
+	    loader_is_split(last->set->result->loaders[scope->api])) {
+		return false;
+	}
+	const struct gpu *same = gpu_set_match(last->set, scope->gpu);
+	return same && gpu_works(same, scope->api);
+}
+
+static size_t count_changes(const struct history *history)
+{
+	size_t count = 0;
+	FOR_EACH (trial, history->trials) {
+		FOR_EACH (proposal, trial->proposals) {
+			count += trial->result && proposal->kind != CHANGE_NOTHING;
+		}
+	}
+	return count;
+}
+
+void trial_fix_give(struct cause *cause, const struct scope *scope, const struct round *round,
+		    const struct round *helping, const struct proposal *proposal)
+{
+	const struct round *last = rounds_last(helping->next);
+	struct fix *fix = cause->finding->fix;
+	cause->fixed_by = helping->kept;
+	if (proposal->kind == CHANGE_NOTHING) {
+		finding_add_evidence(cause->finding,
+				     "repeated with nothing changed, it got further");
+		return;
+	}
+	bool works = works_in_the_end(scope, last);
+	const char *text = proposal->text;
+	if (!works) {
+		text = text_append(text, " ", "That gets further, but another fault remains.");
+	} else if ((round->failed & ~last->failed & CAP(CAP_RENDER)) &&
+		   (last->failed & CAP(CAP_GPU)) && capability_api(CAP_RENDER) == scope->api) {
+		text = text_append(text, " ", "Rendering is then in SOFTWARE.");
+	}
+	if (count_changes(scope->report->history) > 1) {
+		text = text_append(text, " ", "These lines make all the changes that were needed.");
+	}
+	fix_use_change(fix, round->whole_change, text);
+	fix->lasting = proposal->lasting;
+	/* Release 0.1.0 ran no control, and took the first failure for one. */
+	fix_verify(fix, helping->kept->control != STATUS_PASS, works, TESTED_WORKER);
+}
+
+void trial_fix_give_aside(struct cause *cause, const struct scope *scope, const struct round *round,
+			  const struct rule *proposer)
+{
+	FOR_EACH (trial, scope->report->side_trials) {
+		if (!trial->proposals.len || !text_is(trial->proposals.at[0]->rule, proposer->id) ||
+		    trial->capabilities.of[CAP_RENDER] != STATUS_PASS ||
+		    trial->control == STATUS_PASS) {
+			continue;
+		}
+		struct fix *fix = cause->finding->fix;
+		fix_use_change(
+			fix, change_merge(round->whole_change, proposals_change(trial->proposals)),
+			trial->proposals.at[0]->text);
+		fix_verify(fix, true, true, TESTED_WORKER);
+		return;
+	}
+}
