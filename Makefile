@@ -54,7 +54,10 @@ PENDING := \
 	src/diagnose/engine.c \
 	src/diagnose/round.c \
 	src/diagnose/trial-fix.c \
-	src/diagnose/walks.c
+	src/diagnose/walks.c \
+	src/diagnose/tree-groups.c \
+	src/output/findings.c \
+	src/output/tree.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

@@ -1,0 +1,100 @@
+/* The verdict, and each cause with its fix. */
+#include "output/output.h"
+
+/* `shown` holds the commands of the findings above, on which this fix may build. */
+static void write_commands(const struct sink *sink, const struct fix *fix, struct texts *shown)
+{
+	bool builds_on_others = false;
+	FOR_EACH (command, fix->commands) {
+		if (change_is_empty(fix->change) || !texts_has(*shown, command)) {
+			fprintf(sink->file, "      %s\n", sink_text(sink, TINT_NONE, command));
+		} else if (!builds_on_others) {
+			fputs("      # with the lines above\n", sink->file);
+			builds_on_others = true;
+		}
+		texts_add(shown, command);
+	}
+	if (fix->lasting.len) {
+		fputs("  For good, as root:\n", sink->file);
+	}
+	FOR_EACH (command, fix->lasting) {
+		fprintf(sink->file, "      %s\n", sink_text(sink, TINT_NONE, command));
+	}
+}
+
+const char *fix_heading(const struct report *report, const struct fix *fix)
+{
+	(void)report;
+	return fix->verified ? "Fix (verified here):" : "Advice:";
+}
+
+static void write_finding(const struct sink *sink, const struct report *report,
+			  const struct finding *finding, struct texts *shown)
+{
+	static const enum tint tints[] = {TINT_BAD, TINT_WARN, TINT_FAINT};
+	const struct fix *fix = finding->fix;
+	fprintf(sink->file, "\n%s %s%s\n",
+		sink_text(sink, tints[finding->severity],
+			  text_format("%s:", severity_names[finding->severity])),
+		sink_text(sink, TINT_BOLD, finding->id),
+		finding->blocks ? text_format(" (blocks %s)", caps_join(finding->blocks, ", "))
+				: "");
+	sink_prose(sink, "  ", finding->summary);
+	const char *heading =
+		sink_text(sink, fix->verified ? TINT_GOOD : TINT_NONE, fix_heading(report, fix));
+	sink_hanging(sink, text_format("  %s ", heading), "  ", fix->text);
+	write_commands(sink, fix, shown);
+	if (finding->evidence.len) {
+		fputs("  Evidence:\n", sink->file);
+	}
+	FOR_EACH (evidence, finding->evidence) {
+		sink_prose(sink, "  - ", evidence);
+	}
+}
+
+void write_causes(const struct sink *sink, const struct report *report)
+{
+	struct texts shown = {0};
+	FOR_EACH (finding, report->findings) {
+		if (finding->severity != SEVERITY_NOTE || sink->verbose ||
+		    finding_is_about_sharing(finding)) {
+			write_finding(sink, report, finding, &shown);
+		}
+	}
+}
+
+/* What fails but was not asked for is in the tree, and would only bury the verdict here. */
+static const char *describe_results(const struct sink *sink, const struct report *report)
+{
+	const char *results = "";
+	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
+		enum status status = report->capabilities.of[cap];
+		if (status == STATUS_PASS || (report->request->required & CAP(cap))) {
+			const char *word =
+				sink_text(sink, status == STATUS_PASS ? TINT_GOOD : TINT_BAD,
+					  status_names[status]);
+			results = text_append(results, ", ",
+					      text_format("%s %s", capability_names[cap], word));
+		}
+	}
+	FOR_EACH (name, report->request->unknown_failed) {
+		results = text_append(results, ", ",
+				      text_format("%s fail", sink_text(sink, TINT_NONE, name)));
+	}
+	return results;
+}
+
+void write_findings(const struct sink *sink, const struct report *report)
+{
+	const struct request *request = report->request;
+	const char *verdict = text_format(
+		"%s (required: %s)",
+		sink_text(sink, report->ok ? TINT_GOOD : TINT_BAD, report->ok ? "PASS" : "FAIL"),
+		text_append(caps_join(request->required, ", "), ", ",
+			    request->strict ? "no warning" : ""));
+	const char *results = describe_results(sink, report);
+	bool fits =
+		!sink->width || sink_columns(verdict) + 2 + sink_columns(results) <= sink->width;
+	fprintf(sink->file, "%s%s  %s\n", verdict, fits ? "" : "\n", results);
+	write_causes(sink, report);
+}
