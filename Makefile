@@ -57,7 +57,9 @@ PENDING := \
 	src/diagnose/walks.c \
 	src/diagnose/tree-groups.c \
 	src/output/findings.c \
-	src/output/tree.c
+	src/output/tree.c \
+	src/output/redact-uuids.c \
+	src/output/redact.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
