@@ -59,7 +59,14 @@ PENDING := \
 	src/output/findings.c \
 	src/output/tree.c \
 	src/output/redact-uuids.c \
-	src/output/redact.c
+	src/output/redact.c \
+	src/probe/bus-error.c \
+	src/probe/cl-info.c \
+	src/probe/cl-tasks.c \
+	src/probe/egl-info.c \
+	src/probe/egl-tasks.c \
+	src/probe/nvml.c \
+	src/probe/wire.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
