@@ -66,7 +66,13 @@ PENDING := \
 	src/probe/egl-info.c \
 	src/probe/egl-tasks.c \
 	src/probe/nvml.c \
-	src/probe/wire.c
+	src/probe/wire.c \
+	src/run/caches.c \
+	src/run/claims.c \
+	src/run/reaper.c \
+	src/run/scratch.c \
+	src/run/stopwatch.c \
+	src/run/worker.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

@@ -1,0 +1,10 @@
+/* Which GPUs have shown that they may take only one of our workers at a time. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Notes that a worker that had no hold on the GPU has begun to use it. */
+void claims_add(const char *gpu);
+/* After a failure that contention can explain: returns whether another of our workers used it. */
+bool claims_make_exclusive(const char *gpu);
+bool claims_is_exclusive(const char *gpu);
