@@ -72,7 +72,11 @@ PENDING := \
 	src/run/reaper.c \
 	src/run/scratch.c \
 	src/run/stopwatch.c \
-	src/run/worker.c
+	src/run/worker.c \
+	src/run/identify.c \
+	src/run/phases.c \
+	src/run/plan.c \
+	src/run/steps.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
