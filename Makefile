@@ -76,7 +76,11 @@ PENDING := \
 	src/run/identify.c \
 	src/run/phases.c \
 	src/run/plan.c \
-	src/run/steps.c
+	src/run/steps.c \
+	src/run/attempts.c \
+	src/run/evidence.c \
+	src/run/pairs.c \
+	src/run/routes.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
