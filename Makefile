@@ -80,7 +80,10 @@ PENDING := \
 	src/run/attempts.c \
 	src/run/evidence.c \
 	src/run/pairs.c \
-	src/run/routes.c
+	src/run/routes.c \
+	src/run/bisect.c \
+	src/run/run.c \
+	src/run/trial.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o
