@@ -83,7 +83,11 @@ PENDING := \
 	src/run/routes.c \
 	src/run/bisect.c \
 	src/run/run.c \
-	src/run/trial.c
+	src/run/trial.c \
+	src/cli/exec.c \
+	src/cli/prepare.c \
+	src/cli/table.c \
+	src/diagnose/launch.c
 SOURCES := $(filter-out src/recipes/% $(PENDING),$(wildcard src/*/*.c src/probe/routes/*.c))
 RECIPES := $(wildcard src/recipes/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/recipes.o

@@ -1,0 +1,8 @@
+/* What `exec` and `env` have in common: from a probe to the change that a command should get. */
+#pragma once
+
+#include "cli/options.h"
+
+/* Writes the change's files, and says it on stderr. Returns NULL, having said why, if there is
+ * none. */
+const struct change *prepare_environment(const struct options *options);

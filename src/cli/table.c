@@ -1,0 +1,121 @@
+#include "cli/table.h"
+
+#include <limits.h>
+
+#include "cli/commands.h"
+#include "util/escape.h"
+
+#define HELP_WIDTH 80
+#define PROBING (OPTION_DEVICE | OPTION_TIMEOUT)
+#define REQUIRING (PROBING | OPTION_REQUIRE | OPTION_API | OPTION_GL_VERSION | OPTION_MIN_GPUS)
+#define WRITING (OPTION_JSON | OPTION_OUTPUT)
+#define REPORTING (WRITING | OPTION_FORMAT | OPTION_VERBOSE | OPTION_REDACT)
+#define APPLYING (REQUIRING | OPTION_VERBOSE | OPTION_QUIET)
+
+static int command_help(const struct options *options)
+{
+	table_print_help(options->argument_count ? table_find(options->arguments[0]) : NULL);
+	return 0;
+}
+
+/* clang-format off */
+const struct command commands[] = {
+	{"check", command_check, REQUIRING | REPORTING | OPTION_STRICT, 0, 0, "",
+	 "probe, diagnose and test fixes (the default)",
+	 .details = "With no --require, what this machine offers must work. Exits 0 if it does, and 1 if not."},
+	{"exec", command_exec, APPLYING, 1, INT_MAX, "-- COMMAND...",
+	 "run a command with the verified fixes",
+	 "Each change is said on stderr. If the requirement cannot be met, the command is not run, and the "
+	 "exit status is 1. With no --require, an allocated GPU must render.", .options_come_first = true},
+	{"env", command_env, APPLYING, 0, 0, "",
+	 "print the verified fixes, for eval",
+	 .details = "Use it as eval \"$(egldoctor env)\". If the requirement cannot be met, the eval fails."},
+	{"explain", command_explain, 0, 0, 1, "[FINDING]",
+	 "say what a finding means",
+	 "With no argument, lists the findings.", .options_come_first = true},
+	{"devices", command_devices, PROBING | WRITING | OPTION_REDACT, 0, 0, "",
+	 "list the GPUs, with their number in each API",
+	 .details = "Each is tried, and any label that is printed can be given to --device."},
+	{"info", command_info, PROBING | WRITING | OPTION_REDACT | OPTION_GET | OPTION_HAS, 0, 0, "",
+	 "list each API's properties",
+	 .details = "The names are those of the specifications."},
+	{"routes", command_routes, PROBING | WRITING, 0, 0, "",
+	 "try and time every way from GL to OpenCL",
+	 .details = "Exits 0 if one of them moves data."},
+	{"recipe", command_recipe, 0, 1, 1, "ROUTE",
+	 "print a C program for a route",
+	 .details = "egldoctor routes lists the routes. The program's first lines say how to build it."},
+	{"show", command_show, REPORTING | OPTION_REQUIRE | OPTION_STRICT, 1, 1, "REPORT",
+	 "diagnose a saved report again",
+	 .details = "REPORT is a file that --json wrote, or - for stdin. --require judges it for another need."},
+	{"diff", command_diff, WRITING, 2, 2, "OLD NEW",
+	 "say what differs between two reports",
+	 .details = "Exits 0 if nothing does, and 1 otherwise."},
+	{"fleet", command_fleet, WRITING | OPTION_VERBOSE, 1, INT_MAX, "REPORT...",
+	 "summarise many reports",
+	 .details = "Each REPORT is a file, a directory, or - for stdin. Exits 1 if any report fails."},
+	{"schema", command_schema, 0, 0, 0, "",
+	 "print the report's JSON Schema",
+	 .details = "egldoctor-report(5) describes the same fields."},
+	{"help", command_help, 0, 0, 1, "[COMMAND]",
+	 "print the help of a command",
+	 .details = "It is the same as egldoctor COMMAND --help."},
+	{0},
+};
+/* clang-format on */
+
+const struct command *table_find(const char *name)
+{
+	struct texts names = {0};
+	for (const struct command *command = commands; command->name; command++) {
+		if (text_is(command->name, name)) {
+			return command;
+		}
+		PUSH(names, command->name);
+	}
+	fatal("unknown command '%s'; there are: %s", name, texts_join(names, ", "));
+}
+
+static void print_options(const struct sink *sink, const struct command *command)
+{
+	for (const struct option_row *row = option_rows; row->name; row++) {
+		if (command_takes(command, row)) {
+			sink_prose(sink,
+				   text_format("  --%-21s", text_append(row->name, " ",
+									text_or(row->value, ""))),
+				   text_append(row->purpose, ": ",
+					       texts_join(option_choices(row), ", ")));
+		}
+	}
+}
+
+static void print_general_help(const struct sink *sink)
+{
+	puts("Usage: egldoctor [COMMAND] [OPTION]...\n"
+	     "Says why headless GPU graphics fails, and what fixes it.\n\nCommands:");
+	for (const struct command *command = commands; command->name; command++) {
+		sink_prose(
+			sink,
+			text_format("  %-29s", text_append(command->name, " ", command->arguments)),
+			command->purpose);
+	}
+	printf("\nOptions of %s; egldoctor COMMAND --help has the others:\n", commands[0].name);
+	print_options(sink, &commands[0]);
+	puts("\nExit status: 0 the requirement holds, 1 it does not, 2 bad usage or input, or\n"
+	     "egldoctor could not finish. See egldoctor(1).");
+}
+
+void table_print_help(const struct command *command)
+{
+	struct sink sink = {.file = stdout, .utf8 = escape_locale_is_utf8(), .width = HELP_WIDTH};
+	if (!command) {
+		print_general_help(&sink);
+		return;
+	}
+	const char *usage = text_append(command->name, " ", command->options ? "[OPTION]..." : "");
+	printf("Usage: egldoctor %s\n  %s\n\n", text_append(usage, " ", command->arguments),
+	       command->purpose);
+	sink_prose(&sink, "", command->details);
+	puts("\nOptions:");
+	print_options(&sink, command);
+}

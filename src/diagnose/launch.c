@@ -1,0 +1,196 @@
+#include "diagnose/launch.h"
+
+#include "api/api.h"
+#include "gpu/capabilities.h"
+#include "gpu/choice.h"
+#include "gpu/join.h"
+#include "gpu/landing.h"
+#include "quirks/applications.h"
+
+#define ON_THE_CPU "on the CPU, in SOFTWARE"
+
+struct planner {
+	const struct report *report;
+	const struct gpu_set *set;
+	const struct host *host; /* with the fixes that the requirement needs */
+	bool has_display;
+	struct change *change;
+	struct variables reasons;
+	struct texts warnings;
+};
+
+static void apply(struct planner *planner, const struct change *change, const char *reason)
+{
+	planner->change = change_merge(planner->change, change);
+	FOR_EACH (variable, change->env) {
+		planner->reasons = variables_with(planner->reasons, variable->name, reason);
+	}
+}
+
+static void set_variable(struct planner *planner, const char *name, const char *value,
+			 const char *reason)
+{
+	change_set(planner->change, name, value);
+	planner->reasons = variables_with(planner->reasons, name, reason);
+}
+
+static void apply_fixes(struct planner *planner)
+{
+	FOR_EACH (trial, planner->report->history->trials) {
+		FOR_EACH (proposal, trial->result ? trial->proposals : (struct proposal_list){0}) {
+			if (proposal->kind == CHANGE_NOTHING) {
+				PUSH(planner->warnings, proposal->summary);
+			}
+			apply(planner, proposal->change,
+			      text_format("%s fails otherwise (%s)", api_title(proposal->api),
+					  proposal->rule));
+		}
+	}
+}
+
+static bool unsets_something(const struct change *change)
+{
+	FOR_EACH (variable, change->env) {
+		if (!variable->value) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A command may yet start the server that DISPLAY names, so unsetting is the last resort. */
+static const struct change *default_display_fix(const struct planner *planner)
+{
+	const struct change *best = NULL;
+	FOR_EACH (trial, planner->report->side_trials) {
+		const struct change *change = proposals_change(trial->proposals);
+		bool helps = trial->capabilities.of[CAP_RENDER] == STATUS_PASS &&
+			     trial->control != STATUS_PASS;
+		if (helps && (!best || (unsets_something(best) && !unsets_something(change)))) {
+			best = change;
+		}
+	}
+	return best;
+}
+
+static void steer_default_display(struct planner *planner)
+{
+	const struct change *fix = planner->has_display ? NULL : default_display_fix(planner);
+	enum landing landing = landing_of_default(planner->set);
+	if (fix) {
+		apply(planner, fix, "no display works, and EGL's default display needs it");
+	} else if (landing == LANDING_SOFTWARE) {
+		PUSH(planner->warnings,
+		     "a program that opens EGL's default display will render " ON_THE_CPU);
+	} else if (landing == LANDING_OTHER_GPU) {
+		PUSH(planner->warnings,
+		     "a program that opens EGL's default display will render on another GPU");
+	}
+}
+
+/* The first index that the user has chosen, and that works; or NULL. */
+static const char *chosen_index(const struct planner *planner)
+{
+	FOR_EACH (name, applications_index_variables()) {
+		const char *value = variables_get(planner->host->variables, name);
+		if (value && !*choice_index_problem(planner->set, value)) {
+			return value;
+		}
+	}
+	return NULL;
+}
+
+static bool must_be_told_the_device(const struct gpu_set *set, const struct device *device)
+{
+	FOR_EACH (gpu, set->all) {
+		if (gpu->allocation == GPU_HIDDEN && gpu_is_anothers(set, gpu)) {
+			return true;
+		}
+	}
+	return set->selected || device->index != 0;
+}
+
+static void set_indexes(struct planner *planner)
+{
+	const struct gpu_set *set = planner->set;
+	const struct device *device = choice_device(set, API_EGL);
+	const char *chosen = chosen_index(planner);
+	if (!device || device->index < 0) {
+		return;
+	}
+	const char *index = chosen ? chosen : text_format("%d", device->index);
+	const char *reason =
+		chosen ? "to agree with the index that was chosen"
+		       : text_format("EGL's number for %s", gpu_label(gpu_set_find(set, device)));
+	FOR_EACH (name, applications_index_variables()) {
+		const char *value = variables_get(planner->host->variables, name);
+		const char *problem = value ? choice_index_problem(set, value) : "";
+		if (*problem) {
+			set_variable(planner, name, index, text_format("'%s' %s", value, problem));
+		} else if (value && choice_index_is_software(set, value)) {
+			PUSH(planner->warnings,
+			     text_format("%s=%s will render " ON_THE_CPU ", although a GPU works",
+					 name, value));
+		} else if (!value && (chosen ? !choice_index_is_software(set, chosen)
+					     : must_be_told_the_device(set, device))) {
+			set_variable(planner, name, index, reason);
+		}
+	}
+}
+
+static void warn_of_software(struct planner *planner)
+{
+	const struct gpu_set *set = planner->set;
+	unsigned required = set->request->required;
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		const struct device *device = choice_device(set, api);
+		if (!(required & caps_needing(api))) {
+			continue;
+		}
+		if (api_get(api)->has_one_device) {
+			device = result_device(set->result, api, -1, 0);
+		}
+		if (device && device_is_software(device)) {
+			PUSH(planner->warnings, text_format("%s will run " ON_THE_CPU ", on %s",
+							    api_title(api), device_title(device)));
+		} else if (!api_works(set, api)) {
+			PUSH(planner->warnings,
+			     text_format("%s does not work on every GPU", api_title(api)));
+		}
+	}
+}
+
+static struct texts describe_changes(const struct planner *planner)
+{
+	const struct host *host = planner->report->history->result->host;
+	struct texts lines = {0};
+	if (planner->change->address_space_kib >= 0) {
+		PUSH(lines,
+		     text_format("%s: the drivers fail under ulimit -v %d",
+				 change_commands(planner->change).at[0], host->address_space_kib));
+	}
+	FOR_EACH (variable, planner->change->env) {
+		PUSH(lines, text_format("%s: %s", variable_command(variable),
+					variables_text(planner->reasons, variable->name)));
+	}
+	if (planner->change->files.len && host->uid == 0) {
+		PUSH(lines, text_format("only root can read the files in %s, which that needs",
+					host->fix_directory));
+	}
+	return lines;
+}
+
+struct launch launch_plan(const struct report *report, const char *command)
+{
+	(void)command;
+	const struct result *result = history_last_result(report->history);
+	struct planner planner = {report, gpu_set_new(result, report->request), result->host,
+				  .change = RECORD_NEW(change)};
+	planner.has_display = *host_variable(result->host, "DISPLAY") ||
+			      *host_variable(result->host, "WAYLAND_DISPLAY");
+	apply_fixes(&planner);
+	steer_default_display(&planner);
+	set_indexes(&planner);
+	warn_of_software(&planner);
+	return (struct launch){planner.change, describe_changes(&planner), planner.warnings};
+}
