@@ -4,7 +4,7 @@
  */
 #include <stdio.h>
 
-#include "diagnose/catalogue.h"
+#include "diagnose/rules/table.h"
 #include "report/report.h"
 
 static const char *markup(const char *text)
@@ -14,9 +14,15 @@ static const char *markup(const char *text)
 
 static void print_findings(void)
 {
-	for (const struct entry *entry = catalogue; entry < catalogue + FINDING_COUNT; entry++) {
-		printf("\n## %s\n\n_%s_\n\n%s\n\nAdvice: %s\n", entry->id, markup(entry->title),
-		       markup(entry->meaning), markup(entry->advice));
+	FOR_EACH (rule, rules_all()) {
+		if (!rule->title) {
+			continue;
+		}
+		printf("\n## %s\n\n_%s_\n\n%s\n\nAdvice: %s\n\nThe way to it:\n\n", rule->id,
+		       markup(rule->title), markup(rule->meaning), markup(rule->advice));
+		FOR_EACH (path, rules_paths(rule)) {
+			printf("- %s\n", markup(path));
+		}
 	}
 }
 

@@ -1,14 +1,15 @@
-#include "cli/cli.h"
-#include "run/examine.h"
+#include "cli/commands.h"
+#include "cli/deliver.h"
+#include "host/host.h"
+#include "host/program.h"
+#include "run/run.h"
 
 int command_check(const struct options *options)
 {
-	struct request *request = options->request;
-	if (!request->required) {
-		request->required = CAP(CAP_INTEROP);
-		request->full = true;
-	}
-	struct report *report = examine_check(request, false);
+	struct host *host = host_read();
+	program_use_environment(host);
+	options->request->full = !options->request->required;
+	struct report *report = run_check(options->request, host);
 	deliver_refuse_unmatched(report, options);
 	deliver(report, options, NULL);
 	return !report->ok;

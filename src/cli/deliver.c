@@ -1,15 +1,18 @@
-/* Gets a command's result to the terminal or the file. */
+#include "cli/deliver.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "diagnose/machine.h"
-#include "report/redact.h"
+#include "gpu/join.h"
+#include "output/redact.h"
+#include "run/pool.h"
 #include "util/escape.h"
 #include "util/output-file.h"
+
+#define MIN_WIDTH 40
 
 static char *buffer;
 static size_t buffer_size;
@@ -21,18 +24,21 @@ struct sink deliver_to(FILE *stream, const struct options *options)
 	if (terminal) {
 		ioctl(fileno(stream), TIOCGWINSZ, &window);
 	}
+	int columns = window.ws_col ? window.ws_col : text_number(text_or(getenv("COLUMNS"), ""));
 	return (struct sink){
 		.file = stream,
 		.colour = terminal && !*text_or(getenv("NO_COLOR"), "") &&
 			  !text_is(text_or(getenv("TERM"), ""), "dumb"),
 		.utf8 = escape_locale_is_utf8(),
 		.verbose = options->given & OPTION_VERBOSE,
-		.width = window.ws_col,
+		.width = columns >= MIN_WIDTH ? columns : 0,
 	};
 }
 
 struct sink deliver_open(const struct options *options)
 {
+	/* Writing may wait for a reader, and must then end on a signal as any program does. */
+	pool_close();
 	FILE *stream = *options->output ? open_memstream(&buffer, &buffer_size) : stdout;
 	if (!stream) {
 		fatal("out of memory");
@@ -58,16 +64,21 @@ void deliver(struct report *report, const struct options *options, writer *write
 	deliver_close(&sink, options);
 }
 
+void deliver_remark(const char *text)
+{
+	fprintf(stderr, "egldoctor: %s\n", escape_terminal(text));
+}
+
 void deliver_refuse_unmatched(const struct report *report, const struct options *options)
 {
-	const struct machine *machine =
-		machine_join(history_last_result(report->history), report->request);
-	if (*report->request->device && !machine->selected) {
-		struct sink sink = deliver_to(stderr, options);
-		sink_prose(
-			&sink, "egldoctor: ",
-			text_format("no device matches '%s'. There are:", report->request->device));
-		write_devices(&sink, report);
-		exit(EXIT_TROUBLE);
+	const struct request *request = report->request;
+	if (!*request->device ||
+	    gpu_set_new(history_last_result(report->history), request)->selected) {
+		return;
 	}
+	pool_close();
+	struct sink sink = deliver_to(stderr, options);
+	deliver_remark(text_format("no device matches '%s'. There are:", request->device));
+	write_devices(&sink, report);
+	exit(EXIT_TROUBLE);
 }

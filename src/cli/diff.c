@@ -1,4 +1,5 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/deliver.h"
 #include "diagnose/diagnose.h"
 #include "report/stream.h"
 

@@ -2,18 +2,23 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "cli/cli.h"
-#include "diagnose/catalogue.h"
+#include "cli/commands.h"
+#include "cli/deliver.h"
+#include "diagnose/rules/table.h"
 #include "report/codes.h"
 
 #define PROSE_WIDTH 80
 
-static void explain_finding(const struct sink *sink, const struct entry *entry)
+static void explain_finding(const struct sink *sink, const struct rule *rule)
 {
-	fprintf(sink->file, "%s: %s\n\n", sink_text(sink, TINT_BOLD, entry->id), entry->title);
-	sink_prose(sink, "", entry->meaning);
+	fprintf(sink->file, "%s: %s\n\n", sink_text(sink, TINT_BOLD, rule->id), rule->title);
+	sink_prose(sink, "", rule->meaning);
 	fputc('\n', sink->file);
-	sink_prose(sink, "Advice: ", entry->advice);
+	sink_prose(sink, "Advice: ", rule->advice);
+	fputs("\nThe way to it in the decision tree:\n", sink->file);
+	FOR_EACH (path, rules_paths(rule)) {
+		sink_prose(sink, "  - ", path);
+	}
 }
 
 static bool explain_codes(const struct sink *sink, const char *name, long number, bool by_number)
@@ -43,11 +48,12 @@ int command_explain(const struct options *options)
 	struct sink sink = deliver_to(stdout, options);
 	sink.width = sink.width && sink.width < PROSE_WIDTH ? sink.width : PROSE_WIDTH;
 	const char *name = options->arguments[0];
-	for (const struct entry *entry = catalogue; entry < catalogue + FINDING_COUNT; entry++) {
-		if (!name) {
-			printf("%-29s%s\n", entry->id, entry->title);
-		} else if (strcasecmp(entry->id, name) == 0) {
-			explain_finding(&sink, entry);
+	FOR_EACH (rule, rules_all()) {
+		if (rule->title && !name) {
+			printf("%-29s%s\n", rule->id, rule->title);
+		} else if (rule->title && options->argument_count == 1 &&
+			   strcasecmp(rule->id, name) == 0) {
+			explain_finding(&sink, rule);
 			return 0;
 		}
 	}

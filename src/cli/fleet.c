@@ -12,7 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/deliver.h"
 #include "report/stream.h"
 #include "util/file.h"
 
@@ -122,18 +123,18 @@ int command_fleet(const struct options *options)
 	read_side_by_side(&work);
 
 	struct member_list members = {0};
-	bool has[FATE_PASS + 1] = {false};
+	bool has[VERDICT_PASS + 1] = {false};
 	FOR_EACH (input, work.inputs) {
 		for (struct member *member = input->members; member; member = member->next) {
 			PUSH(members, member);
-			has[member->fate] = true;
+			has[member->verdict] = true;
 		}
 	}
 	struct sink sink = deliver_open(options);
 	write_fleet(&sink, members, options->given & OPTION_JSON);
 	deliver_close(&sink, options);
-	if (has[FATE_FAIL]) {
+	if (has[VERDICT_FAIL]) {
 		return 1;
 	}
-	return has[FATE_UNREADABLE] ? EXIT_TROUBLE : 0;
+	return has[VERDICT_UNREADABLE] ? EXIT_TROUBLE : 0;
 }

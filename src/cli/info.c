@@ -1,7 +1,10 @@
 #include <string.h>
 
-#include "cli/cli.h"
-#include "run/examine.h"
+#include "api/api.h"
+#include "cli/commands.h"
+#include "cli/deliver.h"
+#include "output/redact.h"
+#include "run/run.h"
 
 /* Every value in the document that is under a key which matches the patterns. */
 static void collect(json_t *node, const char *patterns, json_t *found)
@@ -39,7 +42,7 @@ static bool has_extension(json_t *document, const char *name)
 	/* The loader's own extension belongs to the platform. For any other, the device decides. */
 	bool by_platform = lists(document, "CL_PLATFORM_EXTENSIONS", name);
 	if (by_platform && !text_is(name, "cl_khr_icd")) {
-		fputs("egldoctor: a platform lists it, but no device does\n", stderr);
+		deliver_remark("a platform lists it, but no device does");
 		return false;
 	}
 	return by_platform;
@@ -52,17 +55,14 @@ static bool print_property(json_t *document, const struct options *options)
 		collect(document, options->property, found);
 	}
 	struct sink sink = deliver_open(options);
-	struct sink complaints = deliver_to(stderr, options);
 	bool ok = json_array_size(found) > 0;
 	if (!ok) {
-		sink_prose(&complaints, "egldoctor: ",
-			   text_format("no device has a property named %s", options->property));
+		deliver_remark(text_format("no device has a property named %s", options->property));
 	}
 	for (size_t i = 0; i < json_array_size(found); i++) {
 		const json_t *value = json_array_get(found, i);
 		if (json_object_get(value, "error")) {
-			sink_prose(
-				&complaints, "egldoctor: ",
+			deliver_remark(
 				text_format("%s: %s", options->property, info_value_text(value)));
 			ok = false;
 		} else if (!(options->given & OPTION_JSON)) {
@@ -78,18 +78,30 @@ static bool print_property(json_t *document, const struct options *options)
 	return ok;
 }
 
+/* A name may say which API it belongs to, and the others then need not be started. */
+static unsigned capabilities_for(const char *name)
+{
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		if (text_matches(name, api_get(api)->property_names)) {
+			return caps_of(api) & run_listed_capabilities();
+		}
+	}
+	return run_listed_capabilities();
+}
+
 int command_info(const struct options *options)
 {
-	/* A name says which API it belongs to, and the other need not be started. */
 	const char *name = options->property;
-	options->request->required = (text_matches(name, "CL_* cl_*") ? 0 : CAP(CAP_RENDER)) |
-				     (text_matches(name, "GL_* EGL_*") ? 0 : CAP(CAP_COMPUTE));
-	struct report *report = examine_survey(options->request, PURPOSE_INFO);
+	options->request->required = capabilities_for(name);
+	struct report *report = run_probe(options->request, PURPOSE_INFO);
 	deliver_refuse_unmatched(report, options);
 	if (!*name) {
 		deliver(report, options,
 			options->given & OPTION_JSON ? write_info_json : write_info);
 		return 0;
+	}
+	if (options->given & OPTION_REDACT) {
+		report_redact(report);
 	}
 	json_t *document = info_document(report);
 	bool yes = options->given & OPTION_HAS ? has_extension(document, name)

@@ -1,45 +1,59 @@
+#include "cli/options.h"
+
 #include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "cli/cli.h"
-#include "diagnose/machine.h"
+#include "gpu/selector.h"
 
 #define DEFAULT_TIMEOUT 30
 #define MAX_TIMEOUT 86400
 /* Keeps the values that getopt returns for long options clear of its own. */
 #define LONG_OPTION (1 << 16)
+#define SELECTORS "a label such as egl:0 or cuda:0, a PCI address, a UUID or a node"
 
-static const struct {
-	const char *name;
-	enum option_bit bit;
-	const char *value;
-	const char *purpose;
-} table[] = {
-	{"require", OPTION_REQUIRE, "LIST", "any of render, gpu, compute, interop, zero-copy"},
-	{"device", OPTION_DEVICE, "SEL", "egl:N, cuda:N, a PCI address, a UUID or a DRM node"},
-	{"api", OPTION_API, "gl|gles", "count only this API"},
+const struct option_row option_rows[] = {
+	{"require", OPTION_REQUIRE, "LIST", "what must work"},
+	{"strict", OPTION_STRICT, NULL, "fail on a warning too"},
+	{"device", OPTION_DEVICE, "DEVICE", "only this one: " SELECTORS},
+	{"api", OPTION_API, "API", "count only this kind of GL"},
 	{"gl-version", OPTION_GL_VERSION, "X.Y", "count only contexts of this version or later"},
 	{"min-gpus", OPTION_MIN_GPUS, "N", "require that many working GPUs"},
 	{"timeout", OPTION_TIMEOUT, "SECONDS", "the limit for any one driver call (30)"},
-	{"format", OPTION_FORMAT, "F", "text, json, junit, prometheus, line or markdown"},
-	{"json", OPTION_JSON, NULL, "the same as --format json"},
-	{"output", OPTION_OUTPUT, "FILE", "replace FILE with the result, atomically"},
-	{"verbose", OPTION_VERBOSE, NULL, "also show every call, and the notes"},
-	{"redact", OPTION_REDACT, NULL, "leave out host name, user name, home path and UUIDs"},
-	{"get", OPTION_GET, "PROPERTY", "info: print one property"},
-	{"has", OPTION_HAS, "EXTENSION", "info: exit 0 if a device has the extension"},
-	{"help", OPTION_HELP, NULL, "print this"},
+	{"format", OPTION_FORMAT, "FORMAT", "how to write the report"},
+	{"json", OPTION_JSON, NULL, "write JSON"},
+	{"output", OPTION_OUTPUT, "FILE", "write to FILE"},
+	{"verbose", OPTION_VERBOSE, NULL, "show more"},
+	{"quiet", OPTION_QUIET, NULL, "do not list the changes"},
+	{"redact", OPTION_REDACT, NULL, "leave out host and user names, and UUIDs"},
+	{"get", OPTION_GET, "PROPERTY", "print one property"},
+	{"has", OPTION_HAS, "EXTENSION", "exit 0 if a device has the extension"},
+	{"help", OPTION_HELP, NULL, "print this help"},
 	{"version", OPTION_VERSION, NULL, "print the version"},
+	{0},
 };
 
-void options_print_help(void)
+struct texts option_choices(const struct option_row *row)
 {
-	for (size_t i = 0; i < COUNT(table); i++) {
-		printf("  --%-21s%s\n",
-		       text_append(table[i].name, " ", text_or(table[i].value, "")),
-		       table[i].purpose);
+	struct texts names = {0};
+	switch (row->bit) {
+	case OPTION_REQUIRE:
+		return text_words(names_join(capability_names, " "));
+	case OPTION_API:
+		return text_words("gl gles");
+	case OPTION_FORMAT:
+		for (const struct format *format = formats; format->name; format++) {
+			PUSH(names, format->name);
+		}
+		return names;
+	default:
+		return names;
 	}
+}
+
+bool command_takes(const struct command *command, const struct option_row *row)
+{
+	return row->bit & (command->options | OPTION_HELP | OPTION_VERSION);
 }
 
 static unsigned parse_capabilities(const char *list)
@@ -61,19 +75,24 @@ static unsigned parse_capabilities(const char *list)
 
 static const struct format *parse_format(const struct options *options, const char *name)
 {
-	const char *names = "";
 	if ((options->given & (OPTION_FORMAT | OPTION_JSON)) &&
 	    !text_is(options->format->name, name)) {
 		fatal("two formats are given, %s and %s; --json is --format json",
 		      options->format->name, name);
 	}
-	for (const struct format *format = formats; format->name; format++) {
-		if (text_is(format->name, name)) {
-			return format;
-		}
-		names = text_append(names, ", ", format->name);
+	const struct format *format = formats;
+	while (!text_is(format->name, name)) {
+		format++;
 	}
-	fatal("--format: unknown format '%s'; there are: %s", name, names);
+	return format;
+}
+
+static void check_choice(const struct option_row *row, const char *value)
+{
+	struct texts choices = option_choices(row);
+	if (choices.len && row->bit != OPTION_REQUIRE && !texts_has(choices, value)) {
+		fatal("--%s: '%s' is not one of: %s", row->name, value, texts_join(choices, ", "));
+	}
 }
 
 static void expect(bool valid, const char *option, const char *value, const char *what)
@@ -83,22 +102,26 @@ static void expect(bool valid, const char *option, const char *value, const char
 	}
 }
 
-static void take(struct options *options, enum option_bit bit, const char *name, const char *value)
+static void take(struct options *options, const struct option_row *row, const char *value)
 {
+	enum option_bit bit = row->bit;
+	const char *name = row->name;
 	struct request *request = options->request;
 	char *end = NULL;
+	check_choice(row, value);
 	switch (bit) {
+	case OPTION_STRICT:
+		request->strict = true;
+		break;
 	case OPTION_REQUIRE:
 		request->required |= parse_capabilities(value);
 		break;
 	case OPTION_DEVICE:
-		expect(selector_is_valid(value), name, value,
-		       "egl:N, cuda:N, a PCI address, a UUID or a DRM node");
+		expect(selector_is_valid(value), name, value, SELECTORS);
 		expect(!*request->device, name, value, "allowed: only one device can be selected");
 		request->device = value;
 		break;
 	case OPTION_API:
-		expect(text_is(value, "gl") || text_is(value, "gles"), name, value, "gl or gles");
 		request->flavor = text_is(value, "gl") ? FLAVOR_GL : FLAVOR_GLES;
 		break;
 	case OPTION_GL_VERSION:
@@ -148,40 +171,59 @@ static void check_arguments(const struct command *command, const struct options 
 	}
 }
 
+static void take_found(struct options *options, const struct command *command, int found,
+		       const char *word)
+{
+	if (found == ':') {
+		fatal("%s needs a value", word);
+	}
+	if (found == '?' && optopt >= LONG_OPTION) {
+		fatal("--%s takes no value", option_rows[optopt - LONG_OPTION].name);
+	}
+	if (found == '?') {
+		fatal("unknown option '%s'; see egldoctor %s --help",
+		      optopt ? text_format("-%c", optopt) : word, command->name);
+	}
+	if (found == 'h') {
+		options->given |= OPTION_HELP;
+		return;
+	}
+	const struct option_row *row = &option_rows[found - LONG_OPTION];
+	if (!command_takes(command, row)) {
+		fatal("--%s does not apply to %s", row->name, command->name);
+	}
+	take(options, row, optarg);
+}
+
+/* Two rows may have one name. The command's own is then the one that counts. */
+static void list_long_options(struct option *longs, const struct command *command)
+{
+	struct texts names = {0};
+	for (int own = 1; own >= 0; own--) {
+		for (const struct option_row *row = option_rows; row->name; row++) {
+			if (command_takes(command, row) == own && !texts_has(names, row->name)) {
+				longs[names.len] = (struct option){
+					row->name, row->value ? required_argument : no_argument,
+					NULL, LONG_OPTION + (int)(row - option_rows)};
+				PUSH(names, row->name);
+			}
+		}
+	}
+}
+
 struct options options_parse(const struct command *command, int argc, char **argv)
 {
 	struct options options = {
 		.request = RECORD_NEW(request), .format = formats, .output = "", .property = ""};
-	struct option longs[COUNT(table) + 1] = {0};
-	for (size_t i = 0; i < COUNT(table); i++) {
-		longs[i] = (struct option){table[i].name,
-					   table[i].value ? required_argument : no_argument, NULL,
-					   LONG_OPTION + (int)i};
-	}
+	struct option longs[COUNT(option_rows)] = {0};
+	list_long_options(longs, command);
 	options.request->timeout = DEFAULT_TIMEOUT;
-	/* An error code such as -59 is an argument, and what follows exec's command is that
-	 * command's. */
-	bool is_code = command->run == command_explain && argc > 1 && argv[1][0] == '-' &&
+	/* An error code such as -59 is an argument. */
+	bool is_code = !command->options && argc > 1 && argv[1][0] == '-' &&
 		       isdigit((unsigned char)argv[1][1]);
-	const char *shorts = command->run == command_exec ? "+:h" : ":h";
+	const char *shorts = command->options_come_first ? "+:h" : ":h";
 	for (int found; !is_code && (found = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
-		if (found == ':') {
-			fatal("%s needs a value", argv[optind - 1]);
-		} else if (found == '?' && optopt >= LONG_OPTION) {
-			fatal("--%s takes no value", table[optopt - LONG_OPTION].name);
-		} else if (found == '?') {
-			fatal("unknown option '%s'; see egldoctor --help",
-			      optopt ? text_format("-%c", optopt) : argv[optind - 1]);
-		} else if (found == 'h') {
-			options.given |= OPTION_HELP;
-		} else if (table[found - LONG_OPTION].bit &
-			   (command->options | OPTION_HELP | OPTION_VERSION)) {
-			take(&options, table[found - LONG_OPTION].bit,
-			     table[found - LONG_OPTION].name, optarg);
-		} else {
-			fatal("--%s does not apply to %s", table[found - LONG_OPTION].name,
-			      command->name);
-		}
+		take_found(&options, command, found, argv[optind - 1]);
 	}
 	options.arguments = argv + optind;
 	options.argument_count = argc - optind;

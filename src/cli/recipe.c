@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
 
 /* Made by scripts/embed-recipes from src/recipes: each route's name, its lines, and NULL. */
 extern const char *const recipe_lines[];

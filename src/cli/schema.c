@@ -1,4 +1,5 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/deliver.h"
 
 int command_schema(const struct options *options)
 {

@@ -1,59 +1,101 @@
 #include "diagnose/diagnose.h"
 
-#include "diagnose/cures.h"
+#include "diagnose/rules/table.h"
 #include "diagnose/tree.h"
-#include "report/knowledge.h"
+#include "diagnose/walks.h"
+#include "gpu/capabilities.h"
+#include "gpu/summary.h"
 
-static void attach_side_trial(const struct report *report, struct cause *cause,
-			      const struct trial *trial)
+#define MAX_GPUS_NAMED 3
+
+static void walk_rounds(struct round *round, struct scope base)
 {
-	enum remedy_kind kind = trial->remedies.len ? trial->remedies.at[0]->kind : REMEDY_REGISTER;
-	bool is_display = cause->kind >= FINDING_DEFAULT_DISPLAY_FAILS &&
-			  cause->kind <= FINDING_DEFAULT_DISPLAY_OTHER_GPU;
-	bool fits = is_display ? kind == REMEDY_DEFAULT_DISPLAY
-			       : cause->kind == FINDING_UNVERSIONED_LIBRARY_MISSING &&
-					 kind == REMEDY_LINK_UNVERSIONED;
-	struct fix *fix = cause->finding->fix;
-	if (fits && trial->capabilities.of[CAP_RENDER] == STATUS_PASS && !fix->verified) {
-		const char *lasting = is_display ? "" : texts_join(fix->commands, "; ");
-		fix_with_change(
-			fix, change_merge(history_change(report->history), trial_change(trial)),
-			is_display ? "Open an EGL device instead, or steer the default display:"
-				   : "Make the link, for yourself.",
-			true);
-		texts_add(&fix->commands,
-			  *lasting ? text_format("# or for good: %s", lasting) : "");
+	if (round->next) {
+		walk_rounds(round->next, base);
 	}
+	engine_walk(round, walks_plan(round, base));
 }
 
-static void add_conda_warning(const struct report *report, struct story *story)
+static struct round *round_of(const struct report *report, const struct result *result)
 {
-	struct story conda = cures_tell(report->conda, report->request);
-	unsigned lost = conda.first->failed & ~story->last->failed;
-	const char *prefix =
-		variables_text(report->history->result->host->variables, "CONDA_PREFIX");
-	if (!lost) {
-		return;
-	}
-	struct cause *warning =
-		cause_new(FINDING_CONDA_ENV_BREAKS, API_EGL, prefix,
-			  text_format("Programs in the conda environment %s will fail %s.", prefix,
-				      caps_join(lost, ", ")));
-	FOR_EACH (cause, conda.causes) {
-		if (cause->finding->blocks & lost) {
-			warning->finding->summary = text_append(warning->finding->summary, " ",
-								cause->finding->summary);
+	return rounds_new(&(struct history){.result = (struct result *)result}, report->request);
+}
+
+/* Warnings are those of the last round, in which everything else has been fixed. */
+static struct cause_list causes_of(const struct round *first)
+{
+	struct cause_list causes = {0};
+	for (const struct round *round = first; round; round = round->next) {
+		FOR_EACH (walk, round->walks) {
+			if (round->next && text_is(walk->root->id, ROOT_WARNINGS)) {
+				continue;
+			}
+			FOR_EACH (cause, walk->causes) {
+				struct cause *known =
+					causes_find(causes, cause->rule, cause->finding->subject);
+				if (known) {
+					known->finding->blocks |= cause->finding->blocks;
+				} else {
+					PUSH(causes, cause);
+				}
+			}
 		}
 	}
-	add_evidence(warning->finding, "they load %s",
-		     texts_join(report->history->result->host->conda_libraries, ", "));
-	if (!(conda.last->failed & lost)) {
-		fix_with_change(warning->finding->fix,
-				change_merge(history_change(report->history),
-					     history_change(report->conda)),
-				"Run them with this:", true);
+	return causes;
+}
+
+/* Compares the probes with and without a program's own libraries, where both were made. */
+static struct own_libraries compare_own_libraries(const struct report *report)
+{
+	struct own_libraries own = {0};
+	struct report through = *report;
+	const struct result *without = report->baseline;
+	if (report->through_own) {
+		through.history = report->through_own;
+		without = history_last_result(report->history);
 	}
-	PUSH(story->causes, warning);
+	if (!without) {
+		return own;
+	}
+	struct round *first = rounds_new(through.history, report->request);
+	own.lost = first->failed & ~round_of(report, without)->failed;
+	walk_rounds(first, (struct scope){.report = &through});
+	FOR_EACH (cause, causes_of(first)) {
+		if (cause->finding->blocks & own.lost) {
+			texts_add(&own.causes, cause->finding->summary);
+			own.fix = own.fix ? own.fix : cause->finding->fix;
+		}
+	}
+	return own;
+}
+
+static enum severity severity_of(const struct cause *cause, const struct request *request)
+{
+	unsigned blocks = cause->finding->blocks;
+	if ((blocks & request->required) || cause->finding->severity == SEVERITY_ERROR) {
+		return SEVERITY_ERROR;
+	}
+	bool is_unasked = request->full && blocks;
+	if (cause->rule->weight == WEIGHT_NOTE ||
+	    (cause->rule->weight == WEIGHT_FAULT && is_unasked)) {
+		return SEVERITY_NOTE;
+	}
+	return cause->finding->severity;
+}
+
+static void name_other_gpus(const struct cause *cause)
+{
+	struct texts labels = {0};
+	FOR_EACH (gpu, cause->gpus) {
+		if (gpu != cause->gpus.at[0] && gpu->counted) {
+			texts_add(&labels, gpu_label(gpu));
+		}
+	}
+	if (labels.len > MAX_GPUS_NAMED) {
+		finding_add_evidence(cause->finding, "also on %zu more GPUs", labels.len);
+	} else if (labels.len) {
+		finding_add_evidence(cause->finding, "also on %s", texts_join(labels, ", "));
+	}
 }
 
 static bool comes_before(const struct cause *a, const struct cause *b)
@@ -61,12 +103,19 @@ static bool comes_before(const struct cause *a, const struct cause *b)
 	if (a->finding->severity != b->finding->severity) {
 		return a->finding->severity < b->finding->severity;
 	}
-	return a->round != b->round ? a->round < b->round : a->kind < b->kind;
+	/* It is the one note that is always printed. */
+	if (a->finding->severity == SEVERITY_NOTE &&
+	    finding_is_about_sharing(a->finding) != finding_is_about_sharing(b->finding)) {
+		return finding_is_about_sharing(a->finding);
+	}
+	if (a->round != b->round) {
+		return a->round < b->round;
+	}
+	return rules_position(a->rule) < rules_position(b->rule);
 }
 
-static struct finding_list in_order(struct cause_list causes)
+static void sort_causes(struct cause_list causes)
 {
-	struct finding_list findings = {0};
 	for (size_t i = 1; i < causes.len; i++) {
 		struct cause *cause = causes.at[i];
 		size_t at = i;
@@ -75,65 +124,92 @@ static struct finding_list in_order(struct cause_list causes)
 		}
 		causes.at[at] = cause;
 	}
-	FOR_EACH (cause, causes) {
-		PUSH(findings, cause->finding);
-	}
-	return findings;
 }
 
 void diagnose(struct report *report)
 {
-	const struct request *request = report->request;
-	struct story story = cures_tell(report->history, request);
-	const struct machine *machine = story.first->machine;
-	report->capabilities = machine_verdicts(machine);
-	report->ok = request->required &&
-		     !(request->required & ~verdicts_with(report->capabilities, STATUS_PASS));
-	if (report->conda) {
-		add_conda_warning(report, &story);
+	struct own_libraries own = compare_own_libraries(report);
+	struct round *first = rounds_new(report->history, report->request);
+	walk_rounds(first, (struct scope){.report = report, .own = &own});
+	struct cause_list causes = causes_of(first);
+	FOR_EACH (cause, causes) {
+		cause->finding->blocks &= first->failed;
+		cause->finding->severity = severity_of(cause, report->request);
+		cause->round = cause->finding->blocks ? cause->round : rounds_last(first)->number;
+		name_other_gpus(cause);
 	}
-	FOR_EACH (cause, story.causes) {
-		struct finding *finding = cause->finding;
-		finding->blocks &= story.first->failed;
-		finding->severity =
-			finding->blocks & request->required ? SEVERITY_ERROR : finding->severity;
-		FOR_EACH (trial, report->side_trials) {
-			attach_side_trial(report, cause, trial);
-		}
+	sort_causes(causes);
+	report->findings = (struct finding_list){0};
+	FOR_EACH (cause, causes) {
+		PUSH(report->findings, cause->finding);
 	}
-	report->findings = in_order(story.causes);
-	report->tree = tree_draw(story.first);
-	report->gpus = (struct gpu_list){0};
-	FOR_EACH (row, machine->rows) {
-		PUSH(report->gpus, row->gpu);
+	report->gpus = (struct gpu_summary_list){0};
+	FOR_EACH (gpu, first->set->all) {
+		PUSH(report->gpus, gpu_summarize(first->set, gpu));
 	}
+	report->capabilities = capabilities_judge(first->set);
+	report->tree = tree_draw(first, causes);
+	report->ok = report_passes(report);
 }
 
-struct change *report_verified_change(const struct report *report)
+static const char *candidate_key(const struct candidate *candidate)
 {
-	const struct change *base = history_change(report->history);
-	struct change *change = history_change(report->history);
-	bool indexed = *report->request->device;
-	FOR_EACH (name, text_split(EGL_INDEX_VARIABLES, " ")) {
-		indexed = indexed || variables_get(report->history->result->host->variables, name);
+	struct texts parts = {0};
+	FOR_EACH (proposal, candidate->proposals) {
+		PUSH(parts, texts_join(change_commands(proposal->change), "\n"));
 	}
-	FOR_EACH (finding, report->findings) {
-		/* Each fix repeats the changes that it builds on; only what it adds to them is new.
-		 */
-		struct change *own = RECORD_NEW(change);
-		own->files = finding->fix->change->files;
-		FOR_EACH (variable, finding->fix->change->env) {
-			if (!variable->value ||
-			    !text_is(variables_text(base->env, variable->name), variable->value)) {
-				PUSH(own->env, variable);
-			}
-		}
-		/* Putting the drivers in another order would renumber the devices under an index.
-		 */
-		if (finding->fix->verified &&
-		    !(indexed && variables_mention(own->env, "__EGL_VENDOR_LIBRARY_FILENAMES"))) {
-			change = change_merge(change, own);
+	return text_format("[%s]", texts_join(parts, "\n"));
+}
+
+static struct candidate_list candidates_for(const struct report *report,
+					    const struct result *result, enum api_id api)
+{
+	struct round *round = round_of(report, result);
+	struct candidate_list all = {0};
+	FOR_EACH (walk, walks_plan(round, (struct scope){.report = report})) {
+		bool matters = walk->blocks & request_wanted(report->request);
+		if (walk->scope.api == api && (matters || text_is(walk->root->id, ROOT_WARNINGS))) {
+			engine_propose(round, walk, &all);
 		}
 	}
-	return change;
+	struct candidate_list distinct = {0};
+	struct texts keys = {0};
+	FOR_EACH (candidate, all) {
+		if (!texts_has(keys, candidate_key(candidate))) {
+			PUSH(keys, candidate_key(candidate));
+			PUSH(distinct, candidate);
+		}
+	}
+	return distinct;
+}
+
+struct candidate_list diagnose_candidates(const struct report *report, enum api_id api)
+{
+	return candidates_for(report, history_last_result(report->history), api);
+}
+
+struct candidate_list diagnose_side_candidates(const struct report *report,
+					       const struct result *result)
+{
+	struct candidate_list candidates = {0};
+	FOR_EACH (candidate, candidates_for(report, result, API_NONE)) {
+		if (candidate->proposals.at[0]->kind == CHANGE_DEFAULT_DISPLAY) {
+			PUSH(candidates, candidate);
+		}
+	}
+	return candidates;
+}
+
+struct texts diagnose_subjects_of(const struct report *report, const struct result *result,
+				  const char *rule)
+{
+	struct round *round = round_of(report, result);
+	struct texts subjects = {0};
+	walk_rounds(round, (struct scope){.report = report});
+	FOR_EACH (cause, round->causes) {
+		if (cause->rule == rules_finding_of(rules_find(rule))) {
+			texts_add(&subjects, cause->finding->subject);
+		}
+	}
+	return subjects;
 }

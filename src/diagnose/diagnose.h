@@ -1,10 +1,15 @@
+/* From facts to findings. It reads nothing but the report. */
 #pragma once
 
-#include "report/report.h"
+#include "diagnose/engine.h"
 
-/* Fills in the verdicts, findings, GPUs and tree from the facts. It reads nothing but the report.
- */
+/* Fills in the verdicts, findings, GPUs and tree. */
 void diagnose(struct report *report);
-
-/* The verified changes of a diagnosed report, as one. */
-struct change *report_verified_change(const struct report *report);
+/* The changes to try on the report's last result for this API, the likeliest first. */
+struct candidate_list diagnose_candidates(const struct report *report, enum api_id api);
+/* The changes to try for the warnings of a result. */
+struct candidate_list diagnose_side_candidates(const struct report *report,
+					       const struct result *result);
+/* The subjects of the findings that a rule stands for in a result. */
+struct texts diagnose_subjects_of(const struct report *report, const struct result *result,
+				  const char *rule);

@@ -1,245 +1,350 @@
 #include "diagnose/tree.h"
 
+#include <string.h>
+
+#include "api/api.h"
+#include "diagnose/rules/table.h"
+#include "diagnose/tree-groups.h"
+#include "gpu/capabilities.h"
+#include "gpu/landing.h"
+
 struct drawing {
-	const struct inquiry *inquiry;
-	const struct machine *machine;
+	const struct round *round;
+	const struct gpu_set *set;
+	unsigned required;
 	unsigned wanted;
 	struct line_list lines;
-	struct LIST_OF(const struct walk) shown;
+	struct walk_list drawn;
 };
 
-static void add(struct drawing *drawing, int depth, enum mark mark, const char *label,
-		const char *text)
-{
-	struct line *line = RECORD_NEW(line);
-	*line = (struct line){depth, mark, label, text};
-	PUSH(drawing->lines, line);
-}
-
-static void add_failure(struct drawing *drawing, const struct walk *walk, const char *label,
+static struct line *add(struct drawing *drawing, int depth, enum mark mark, const char *label,
 			const char *text)
 {
-	add(drawing, 1, MARK_FAIL, label, text);
-	if (!walk) {
-		return;
-	}
-	/* Eight GPUs with one fault get its questions once. */
-	bool repeats = false;
-	FOR_EACH (other, drawing->shown) {
-		repeats = repeats || (other->cause == walk->cause && other->api == walk->api);
-	}
-	FOR_EACH (question, repeats ? (struct line_list){0} : walk->questions) {
-		PUSH(drawing->lines, question);
-	}
-	if (walk->cause) {
-		add(drawing, 2, MARK_NONE, "",
-		    text_format("cause: %s", catalogue[walk->cause->kind].title));
-	}
-	PUSH(drawing->shown, walk);
+	struct line *line = RECORD_NEW(line);
+	line->depth = depth;
+	line->mark = mark;
+	line->label = label;
+	line->text = text;
+	PUSH(drawing->lines, line);
+	return line;
 }
 
-static const char *describe_contexts(const struct device *display)
+static bool both_work(const struct drawing *drawing)
 {
-	const struct context *drawn = display_drawn(display);
-	const char *apis = "";
-	FOR_EACH (context, display->contexts) {
-		int version = text_version(context->version);
-		if (passed(context->outcome)) {
-			apis = text_append(apis, ", ",
-					   text_format("OpenGL%s %d.%d",
-						       context->flavor == FLAVOR_GLES ? " ES" : "",
-						       version / 10, version % 10));
+	return api_works(drawing->set, API_EGL) && api_works(drawing->set, API_OPENCL);
+}
+
+/* A failure that nobody asked about gets one quiet line. Sharing is always asked about. */
+static void add_walk(struct drawing *drawing, struct walk *walk, const char *label,
+		     const char *text)
+{
+	bool is_sharing = walk->scope.api == API_SHARING;
+	bool matters = (walk->blocks & drawing->required) || (is_sharing && both_work(drawing));
+	bool is_quiet = !matters && walk->blocks;
+	if (is_quiet && walk->causes.len) {
+		text = walk->causes.at[0]->rule->title;
+	}
+	struct line *result = add(drawing, 1, matters ? MARK_FAIL : MARK_SKIP, label, text);
+	result->aside = is_quiet && is_sharing;
+	FOR_EACH (recorded, walk->lines) {
+		struct line *line = memcpy(NEW(struct line), recorded, sizeof(*recorded));
+		line->aside |= is_quiet;
+		PUSH(drawing->lines, line);
+	}
+	PUSH(drawing->drawn, walk);
+}
+
+static struct walk *find_walk(const struct drawing *drawing, const struct gpu *gpu, enum api_id api)
+{
+	FOR_EACH (walk, drawing->round->walks) {
+		if (walk->scope.gpu == gpu && walk->scope.api == api) {
+			return walk;
+		}
+	}
+	return NULL;
+}
+
+static const char *first_capability(enum api_id api)
+{
+	return capability_names[__builtin_ctz(caps_of(api))];
+}
+
+static const char *walk_label(const struct walk *walk)
+{
+	const struct device *device = walk->scope.device;
+	if (walk->scope.api == API_NONE) {
+		return "request";
+	}
+	if (text_is(walk->root->id, ROOT_NO_GPU) ||
+	    (device && device_passed(device) && capability_api(CAP_GPU) == device->api)) {
+		return capability_names[CAP_GPU];
+	}
+	return first_capability(walk->scope.api);
+}
+
+static const char *walk_text(const struct walk *walk)
+{
+	const struct scope *scope = &walk->scope;
+	if (scope->api == API_SHARING) {
+		const struct attempt *plain = gpu_best_attempt(scope->set, scope->gpu);
+		if (!plain || !plain->outcome->failure) {
+			return "there is no pair to try";
+		}
+		return text_replace(step_describe(plain->outcome->failure), "clCreateContext",
+				    "clCreateContext(CL_EGL_DISPLAY_KHR)");
+	}
+	if (!text_is(walk->root->id, ROOT_API)) {
+		return walk->root->meaning;
+	}
+	if (scope->step && (scope->device || !scope->gpu)) {
+		return step_describe(scope->step);
+	}
+	if (scope->device) {
+		return "the GPU does not do the work";
+	}
+	return text_format("%s offers no device%s", api_title(scope->api),
+			   scope->gpu ? " for it" : "");
+}
+
+static const char *version_text(const char *version)
+{
+	return text_format("%d.%d", text_version(version) / 10, text_version(version) % 10);
+}
+
+static const char *describe_contexts(const struct device *device)
+{
+	const struct context *drawn = device_drawn(device);
+	struct texts flavors = {0};
+	FOR_EACH (context, device->contexts) {
+		if (outcome_passed(context->outcome)) {
+			PUSH(flavors,
+			     text_format("OpenGL%s %s", context->flavor == FLAVOR_GLES ? " ES" : "",
+					 version_text(context->version)));
 		}
 	}
 	return text_format("EGL %s display, config, %s %s", drawn->egl_version,
-			   drawn->pbuffer ? "pbuffer" : "surfaceless", apis);
+			   drawn->pbuffer ? "pbuffer" : "surfaceless", texts_join(flavors, ", "));
 }
 
-static void add_render(struct drawing *drawing, const struct row *row)
+static void add_pass(struct drawing *drawing, const struct device *device)
 {
-	const struct walk *walk = inquiry_walk(drawing->inquiry, row, API_EGL);
-	const struct device *display =
-		row_renders(row, true) ? row_renders(row, true) : row_renders(row, false);
-	if (display) {
-		bool software = display_is_software(display);
-		add(drawing, 1, MARK_PASS, "context", describe_contexts(display));
-		add(drawing, 1, software ? MARK_WARN : MARK_PASS, "render",
-		    software ? "pixels read back right, but in SOFTWARE, on the CPU"
-			     : "pixels read back right");
-		if (walk) {
-			add_failure(drawing, walk, "gpu", "the GPU does not render");
-		}
-		return;
-	}
-	const struct step *failure =
-		row->displays.len ? display_failure(row->displays.at[0]) : NULL;
-	if (walk) {
-		add_failure(drawing, walk, "render",
-			    failure ? step_describe(failure) : "EGL offers no device for it");
-	} else if (failure) {
-		add(drawing, 1, MARK_SKIP, "render", step_describe(failure));
-	}
-}
-
-static void add_compute(struct drawing *drawing, const struct row *row)
-{
-	const struct walk *walk = inquiry_walk(drawing->inquiry, row, API_OPENCL);
-	const struct device *processor = row_computes(row);
-	const struct step *failure =
-		row->processors.len ? row->processors.at[0]->outcome->failure : NULL;
-	if (processor) {
+	const struct api *api = api_get(device->api);
+	const char *label = first_capability(device->api);
+	if (!api->draws) {
 		const struct platform *platform =
-			result_platform(drawing->machine->result, processor->platform);
-		int version = text_version(processor->version);
-		add(drawing, 1, MARK_PASS, "compute",
-		    text_format("kernel ran on OpenCL %d.%d (%s)", version / 10, version % 10,
-				platform ? platform->name : ""));
-	} else if (walk) {
-		add_failure(drawing, walk, "compute",
-			    failure ? step_describe(failure) : "OpenCL offers no device for it");
+			result_platform(drawing->set->result, device->platform);
+		add(drawing, 1, MARK_PASS, label,
+		    text_format("%s ran on %s %s%s%s", api->proof, api->title,
+				version_text(device->version),
+				platform ? text_format(" (%s)", platform->name) : "",
+				device->cached ? ", perhaps from a cache" : ""));
+		return;
+	}
+	const char *software = device_is_software(device) ? ", in SOFTWARE, on the CPU" : "";
+	if (api->has_one_device) {
+		add(drawing, 1, MARK_PASS, label,
+		    text_format("pixels read back right from %s%s", device_title(device),
+				software));
+		return;
+	}
+	add(drawing, 1, MARK_PASS, "context", describe_contexts(device));
+	add(drawing, 1, *software ? MARK_WARN : MARK_PASS, label,
+	    text_format("pixels read back right%s", software));
+}
+
+static void add_api(struct drawing *drawing, const struct gpu *gpu, enum api_id api)
+{
+	struct walk *walk = find_walk(drawing, gpu, api);
+	const struct device *passing = gpu_passing_device(gpu, api, true);
+	passing = passing ? passing : gpu_passing_device(gpu, api, false);
+	if (passing) {
+		add_pass(drawing, passing);
+	}
+	if (walk) {
+		add_walk(drawing, walk, walk_label(walk), walk_text(walk));
+	} else if (!passing && gpu->devices[api].len && device_failure(gpu->devices[api].at[0])) {
+		add(drawing, 1, MARK_SKIP, first_capability(api),
+		    step_describe(device_failure(gpu->devices[api].at[0])));
 	}
 }
 
-static void add_sharing(struct drawing *drawing, const struct row *row, const struct row *walked)
+/* `gpu` is NULL where there is none. */
+static void add_sharing(struct drawing *drawing, const struct gpu *gpu)
 {
-	const struct machine *machine = drawing->machine;
-	const struct attempt *shared = row ? row_shares(machine, row, CAP_INTEROP) : NULL;
-	const struct attempt *route = row ? row_shares(machine, row, CAP_ZERO_COPY) : NULL;
-	const struct attempt *plain = telling_attempt(machine, walked);
-	const struct step *failure = plain ? plain->outcome->failure : NULL;
+	const struct attempt *shared = gpu_shares(drawing->set, gpu, CAP_INTEROP);
+	const struct attempt *route = gpu_shares(drawing->set, gpu, CAP_ZERO_COPY);
+	struct walk *walk = find_walk(drawing, gpu, API_SHARING);
 	if (shared) {
+		const char *objects = shared->images ? "buffer and texture" : "buffer";
 		add(drawing, 1, MARK_PASS, "interop",
-		    text_append(shared->images ? "buffer and texture shared both ways"
-					       : "buffer shared both ways",
-				", ", attempt_variant_label(shared)));
+		    text_append(text_format("%s shared both ways", objects), ", ",
+				attempt_variant_label(shared)));
 		return;
 	}
-	add_failure(drawing, inquiry_walk(drawing->inquiry, walked, API_SHARING), "interop",
-		    failure ? text_replace(step_describe(failure), "clCreateContext",
-					   "clCreateContext(CL_EGL_DISPLAY_KHR)")
-			    : "there is no pair to try");
+	if (walk) {
+		add_walk(drawing, walk, "interop", walk_text(walk));
+	}
 	if (route) {
 		add(drawing, 1, MARK_PASS, "zero-copy", attempt_route_label(route));
-	} else if (plain && (drawing->wanted & CAP(CAP_ZERO_COPY))) {
-		add(drawing, 1, MARK_FAIL, "zero-copy", "no other route shares memory");
+	} else if (both_work(drawing) && (drawing->wanted & CAP(CAP_ZERO_COPY))) {
+		add(drawing, 1, drawing->required & CAP(CAP_ZERO_COPY) ? MARK_FAIL : MARK_SKIP,
+		    "zero-copy", "no other route shares memory");
 	}
 }
 
-static void add_heading(struct drawing *drawing, const struct row *row)
+/* With no GPU, sharing is shown once: under the OpenCL device that shares, or came closest. */
+static const struct gpu *home_of_software_sharing(const struct gpu_set *set)
 {
-	const struct gpu *gpu = row->gpu;
-	struct texts parts = {0};
-	texts_add(&parts, texts_join(gpu->egl, " "));
-	texts_add(&parts, gpu->cuda >= 0 ? text_format("cuda:%d", gpu->cuda) : "");
-	texts_add(&parts, texts_join(gpu->opencl, " "));
-	texts_add(&parts, gpu->software ? "software" : gpu->pci);
-	texts_add(&parts,
-		  *gpu->driver_version ? text_format("driver %s", gpu->driver_version) : "");
-	texts_add(&parts, *gpu->remark ? text_format("(%s)", gpu->remark) : "");
-	add(drawing, 0, MARK_NONE, gpu->name, texts_join(parts, "  "));
+	const struct attempt *attempt = gpu_shares(set, NULL, CAP_INTEROP);
+	attempt = attempt ? attempt : gpu_best_attempt(set, NULL);
+	if (!attempt || set->counted.len) {
+		return NULL;
+	}
+	return gpu_set_find(set, attempt_cl(set->result, attempt));
 }
 
-/* With no GPU, sharing is shown once: under the OpenCL device that shares, or that came closest. */
-static const struct row *software_sharing_row(const struct machine *machine)
+static struct line_list draw_gpu(struct drawing *drawing, const struct gpu *gpu)
 {
-	const struct attempt *attempt = telling_attempt(machine, NULL);
-	FOR_EACH (row, machine->rows) {
-		attempt = row_shares(machine, row, CAP_INTEROP)
-				  ? row_shares(machine, row, CAP_INTEROP)
-				  : attempt;
+	drawing->lines = (struct line_list){0};
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		add_api(drawing, gpu, api);
 	}
-	return attempt ? machine_processor_row(machine,
-					       result_processor(machine->result, attempt->platform,
-								attempt->device))
-		       : NULL;
-}
-
-static void add_row(struct drawing *drawing, const struct row *row, const struct row *sharing_row)
-{
-	size_t start = drawing->lines.len;
-	add_heading(drawing, row);
-	add_render(drawing, row);
-	add_compute(drawing, row);
-	if ((drawing->wanted & CAPS_SHARING) && (row->counted || row == sharing_row)) {
-		add_sharing(drawing, row, row->counted ? row : NULL);
+	if ((drawing->wanted & CAPS_SHARING) && gpu->counted) {
+		add_sharing(drawing, gpu);
+	} else if ((drawing->wanted & CAPS_SHARING) &&
+		   gpu == home_of_software_sharing(drawing->set)) {
+		add_sharing(drawing, NULL);
 	}
-	/* A device that was not probed is worth a line only if it is a GPU that someone may miss.
-	 */
-	if (drawing->lines.len == start + 1 &&
-	    (row->gpu->software || row->standing == STANDING_VIRTUAL)) {
-		drawing->lines.len = start;
-	}
+	return drawing->lines;
 }
 
 static void add_display(struct drawing *drawing, const struct device *display)
 {
-	const struct step *failure = display_failure(display);
-	const struct context *drawn = display_drawn(display);
-	const struct row *row = machine_landing(drawing->machine, display);
-	bool software = display_is_software(display) || (row && row->gpu->software);
-	const char *place = drawn ? drawn->renderer : "an unknown device";
-	place = row && (!software || !drawn) ? row_label(row) : place;
-	add(drawing, 1, failure || software ? MARK_WARN : MARK_PASS,
-	    text_format("%s display", display_kind_names[display->kind]),
-	    failure ? step_describe(failure)
-		    : text_format("lands on %s%s", place, software ? ", in SOFTWARE" : ""));
+	const char *label = device_label(display);
+	if (device_failure(display)) {
+		bool is_usual = !landing_is_steered(drawing->set->result->host);
+		add(drawing, 1, is_usual ? MARK_SKIP : MARK_WARN, label,
+		    step_describe(device_failure(display)));
+		return;
+	}
+	const struct gpu *gpu = landing_gpu(drawing->set, display);
+	bool software = device_is_software(display) || (gpu && gpu->software);
+	const char *place = text_or(device_title(display), "an unknown device");
+	if (gpu && (!software || !device_drawn(display))) {
+		place = gpu_label(gpu);
+	}
+	add(drawing, 1, software && drawing->set->counted.len ? MARK_WARN : MARK_PASS, label,
+	    text_format("lands on %s%s", place, software ? ", in SOFTWARE" : ""));
 }
 
-static void add_machine(struct drawing *drawing, bool shows_sharing)
+static bool is_drawn(const struct drawing *drawing, const struct walk *walk)
 {
-	const struct result *result = drawing->machine->result;
-	size_t start = drawing->lines.len;
-	add(drawing, 0, MARK_NONE, "This machine", "");
-	FOR_EACH (walk, drawing->inquiry->walks) {
-		const struct step *failure =
-			walk->api == API_SHARING
-				? NULL
-				: result_loader(result, walk->api)->listing->failure;
-		if (walk->row || walk->api == API_SHARING || !walk->cause || !walk->blocks) {
-			continue;
-		}
-		if (walk->blocks == CAP(CAP_GPU)) {
-			add_failure(drawing, walk, "gpu", "no GPU renders");
-		} else {
-			add_failure(
-				drawing, walk, walk->api == API_EGL ? "render" : "compute",
-				failure ? step_describe(failure)
-					: text_format("%s offers no device", api_title(walk->api)));
+	FOR_EACH (drawn, drawing->drawn) {
+		if (drawn == walk) {
+			return true;
 		}
 	}
-	if (shows_sharing) {
-		add_sharing(drawing, NULL, NULL);
-	}
-	FOR_EACH (display, result->devices[API_EGL]) {
-		if (display->kind != DISPLAY_DEVICE && *result->loaders[API_EGL]->extensions) {
-			add_display(drawing, display);
-		}
-	}
-	FOR_EACH (platform, result->platforms) {
-		if (platform->failure && drawing->machine->request->full) {
-			add(drawing, 1, MARK_SKIP,
-			    text_format("cl:%d %s", platform->index, platform->name),
-			    step_is_fatal(platform->failure) ? step_describe(platform->failure)
-							     : "has no device");
-		}
-	}
-	drawing->lines.len = drawing->lines.len == start + 1 ? start : drawing->lines.len;
+	return false;
 }
 
-struct line_list tree_draw(const struct inquiry *inquiry)
+static void add_machine(struct drawing *drawing)
 {
-	const struct machine *machine = inquiry->machine;
-	struct drawing drawing = {
-		.inquiry = inquiry, .machine = machine, .wanted = request_wanted(machine->request)};
-	const struct row *sharing_row = machine->counted.len ? NULL : software_sharing_row(machine);
-	for (int software = 0; software <= 1; software++) {
-		FOR_EACH (row, machine->rows) {
-			if (row->gpu->software == software && machine_includes(machine, row)) {
-				add_row(&drawing, row, sharing_row);
+	const struct result *result = drawing->set->result;
+	FOR_EACH (walk, drawing->round->walks) {
+		if (!is_drawn(drawing, walk) && walk->causes.len &&
+		    !text_is(walk->root->id, ROOT_WARNINGS)) {
+			add_walk(drawing, walk, walk_label(walk), walk_text(walk));
+		}
+	}
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		FOR_EACH (device, result->devices[api]) {
+			if (device->kind != DISPLAY_DEVICE && *result->loaders[api]->extensions) {
+				add_display(drawing, device);
+			} else if (api_get(api)->has_one_device && device_passed(device)) {
+				add_pass(drawing, device);
 			}
 		}
 	}
-	add_machine(&drawing,
-		    (drawing.wanted & CAPS_SHARING) && !machine->counted.len && !sharing_row);
-	return drawing.lines;
+	FOR_EACH (platform, result->platforms) {
+		if (platform->failure && drawing->set->request->full) {
+			bool died = step_is_fatal(platform->failure);
+			add(drawing, 1, MARK_SKIP,
+			    text_format("cl:%d %s", platform->index, platform->name),
+			    died ? step_describe(platform->failure) : "has no device")
+				->aside = !died;
+		}
+	}
+}
+
+static bool has_leaf(struct line_list lines, const struct cause *cause)
+{
+	FOR_EACH (line, lines) {
+		if (text_is(line->finding, cause->rule->id)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool finds_something_new(const struct walk *walk, struct cause_list causes)
+{
+	FOR_EACH (own, walk->causes) {
+		if (causes_find(causes, own->rule, own->finding->subject) == own) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static void add_later_rounds(struct drawing *drawing, struct cause_list causes)
+{
+	for (const struct round *round = drawing->round->next; round; round = round->next) {
+		FOR_EACH (walk, round->walks) {
+			if (!text_is(walk->root->id, ROOT_WARNINGS) &&
+			    finds_something_new(walk, causes)) {
+				add_walk(drawing, walk, walk_label(walk), walk_text(walk));
+			}
+		}
+	}
+}
+
+/* The findings that no failure leads to are printed in full below the tree. */
+static void add_warnings(struct drawing *drawing, struct line_list drawn, struct cause_list causes)
+{
+	FOR_EACH (cause, causes) {
+		if (!has_leaf(drawn, cause) && !has_leaf(drawing->lines, cause)) {
+			bool is_note = cause->finding->severity == SEVERITY_NOTE;
+			struct line *line =
+				add(drawing, 1, is_note ? MARK_SKIP : MARK_WARN,
+				    severity_names[cause->finding->severity], cause->rule->title);
+			line->finding = cause->rule->id;
+			line->aside = true;
+		}
+	}
+}
+
+struct line_list tree_draw(const struct round *first, struct cause_list causes)
+{
+	const struct gpu_set *set = first->set;
+	struct drawing drawing = {first, set, set->request->required,
+				  .wanted = request_wanted(set->request)};
+	struct branch_list branches = {0};
+	for (int software = 0; software <= 1; software++) {
+		FOR_EACH (gpu, set->all) {
+			if (gpu->software == software && gpu_set_includes(set, gpu)) {
+				tree_groups_add(&branches, gpu, draw_gpu(&drawing, gpu));
+			}
+		}
+	}
+	struct line_list tree = tree_groups_draw(branches);
+	drawing.lines = (struct line_list){0};
+	add_machine(&drawing);
+	tree_add_section(&tree, "This machine", drawing.lines);
+	drawing.lines = (struct line_list){0};
+	add_later_rounds(&drawing, causes);
+	tree_add_section(&tree, "With that fixed", drawing.lines);
+	drawing.lines = (struct line_list){0};
+	add_warnings(&drawing, tree, causes);
+	tree_add_section(&tree, "Whatever the verdict", drawing.lines);
+	return tree;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnose/inquiry.h"
+#include "diagnose/round.h"
 
-/* The results for each device, with the questions that were asked under each failure. */
-struct line_list tree_draw(const struct inquiry *inquiry);
+/* The results on each device, with the record of the walk under each failure. */
+struct line_list tree_draw(const struct round *first, struct cause_list causes);

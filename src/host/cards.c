@@ -1,4 +1,5 @@
-/* The GPUs that the kernel shows, and their device nodes. */
+#include "host/cards.h"
+
 #include <errno.h>
 #include <grp.h>
 #include <stdio.h>
@@ -8,11 +9,13 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "host/host.h"
+#include "quirks/vendors.h"
 #include "report/identity.h"
 #include "util/file.h"
 
 #define MEMORY_DEVICES_MAJOR 1
+#define CLASS_DISPLAY "0x03"
+#define CLASS_ACCELERATOR "0x12"
 
 static const char *group_name(gid_t gid)
 {
@@ -52,6 +55,11 @@ static const char *attribute(const char *directory, const char *name)
 	return file_text(text_format("%s/%s", directory, name));
 }
 
+static int pci_id(const char *device, const char *name)
+{
+	return (int)(strtoul(attribute(device, name), NULL, 16) & 0xffff);
+}
+
 /* The DRM nodes of a sysfs device, the render node first. */
 static void add_drm_nodes(struct card *card, const char *device)
 {
@@ -70,8 +78,8 @@ static struct card *add_card(struct host *host, const char *device)
 		const char *uevent = attribute(device, "uevent");
 		card->pci = text_or(pci_parse(text_field(uevent, "PCI_SLOT_NAME=")),
 				    pci_parse(path_base(device)));
-		card->vendor_id = (int)(strtoul(attribute(device, "vendor"), NULL, 16) & 0xffff);
-		card->device_id = (int)(strtoul(attribute(device, "device"), NULL, 16) & 0xffff);
+		card->vendor_id = pci_id(device, "vendor");
+		card->device_id = pci_id(device, "device");
 		card->kernel_driver =
 			text_or(path_base(file_real_path(text_format("%s/driver", device))),
 				text_field(uevent, "DRIVER="));
@@ -80,6 +88,8 @@ static struct card *add_card(struct host *host, const char *device)
 			card->kernel_driver =
 				text_cut(path_base(device), strcspn(path_base(device), "."));
 		}
+		card->accelerator = text_starts(attribute(device, "class"), CLASS_ACCELERATOR);
+		card->serial = attribute(device, "unique_id");
 		add_drm_nodes(card, device);
 	}
 	PUSH(host->cards, card);
@@ -91,7 +101,10 @@ static void read_pci(struct host *host)
 	struct texts devices = file_list("/sys/bus/pci/devices", "*");
 	host->pci_visible = devices.len > 0;
 	FOR_EACH (device, devices) {
-		if (text_starts(attribute(device, "class"), "0x03")) {
+		const char *class = attribute(device, "class");
+		if (text_starts(class, CLASS_DISPLAY) ||
+		    (text_starts(class, CLASS_ACCELERATOR) &&
+		     vendor_makes_accelerators(pci_id(device, "vendor")))) {
 			add_card(host, device);
 		}
 	}
@@ -102,7 +115,7 @@ static void read_drm(struct host *host)
 	FOR_EACH (path, file_list("/dev/dri", "renderD[0-9]* card[0-9]*")) {
 		bool known = false;
 		FOR_EACH (card, host->cards) {
-			known = known || texts_has(card->nodes, path);
+			known |= texts_has(card->nodes, path);
 		}
 		struct stat info;
 		if (!known && stat(path, &info) == 0) {
@@ -155,7 +168,7 @@ static void guess_nvidia(struct host *host)
 	}
 }
 
-const char *nvidia_parse_version(const char *text)
+const char *cards_parse_nvidia_version(const char *text)
 {
 	FOR_EACH (word, text_split(text_field(text, "NVRM version:"), " \t")) {
 		if (text_matches(word, "[0-9][0-9][0-9]*.[0-9]*")) {
@@ -165,25 +178,28 @@ const char *nvidia_parse_version(const char *text)
 	return "";
 }
 
-void card_parse_nvidia(struct card *card, const char *information)
+void cards_parse_nvidia(struct card *card, const char *information)
 {
 	int number = text_number(text_field(information, "Device Minor:"));
 	card->name = text_field(information, "Model:");
 	card->uuid = uuid_parse(text_field(information, "GPU UUID:"));
 	if (number >= 0) {
 		put_node_first(card, text_format("/dev/nvidia%d", number));
+		card->mig = file_glob(text_format("/proc/driver/nvidia/capabilities/gpu%d/mig/gi*",
+						  number))
+				    .len > 0;
 	}
 }
 
 static void read_nvidia(struct host *host)
 {
 	host->nvidia_version =
-		text_or(nvidia_parse_version(file_text("/proc/driver/nvidia/version")),
+		text_or(cards_parse_nvidia_version(file_text("/proc/driver/nvidia/version")),
 			file_text("/sys/module/nvidia/version"));
 	struct texts gpus = file_list("/proc/driver/nvidia/gpus", "*");
 	FOR_EACH (directory, gpus) {
-		card_parse_nvidia(nvidia_card(host, pci_parse(path_base(directory))),
-				  attribute(directory, "information"));
+		cards_parse_nvidia(nvidia_card(host, pci_parse(path_base(directory))),
+				   attribute(directory, "information"));
 	}
 	if (!gpus.len) {
 		guess_nvidia(host);
@@ -193,8 +209,10 @@ static void read_nvidia(struct host *host)
 /* A CDI specification holds versioned paths, which a driver update leaves behind. */
 static void read_cdi(struct host *host)
 {
-	FOR_EACH (directory,
-		  text_split(*host->nvidia_version ? "/etc/cdi /var/run/cdi" : "", " ")) {
+	if (!*host->nvidia_version) {
+		return;
+	}
+	FOR_EACH (directory, text_words("/etc/cdi /var/run/cdi")) {
 		FOR_EACH (path, file_list(directory, "*.yaml *.json")) {
 			const char *text = file_read(path, 1 << 20).bytes;
 			if (text_has(text, "/libcuda.so.") &&
@@ -205,7 +223,7 @@ static void read_cdi(struct host *host)
 	}
 }
 
-void host_read_cards(struct host *host)
+void cards_read(struct host *host)
 {
 	read_pci(host);
 	read_drm(host);
@@ -221,11 +239,10 @@ void host_read_cards(struct host *host)
 		FOR_EACH (path, card->nodes) {
 			read_node(host, path);
 		}
-		if (text_is(card->kernel_driver, "nvidia")) {
-			read_node(host, "/dev/nvidiactl");
-			read_node(host, "/dev/nvidia-uvm");
-		} else if (text_is(card->kernel_driver, "amdgpu")) {
-			read_node(host, "/dev/kfd");
+		for (const struct shared_node *node = shared_nodes; node->path; node++) {
+			if (text_is(card->kernel_driver, node->kernel_driver)) {
+				read_node(host, node->path);
+			}
 		}
 	}
 	if (file_exists("/dev/dri")) {
@@ -233,7 +250,7 @@ void host_read_cards(struct host *host)
 	}
 }
 
-void host_note_created_nodes(const struct host *host)
+void cards_note_created_nodes(const struct host *host)
 {
 	FOR_EACH (node, host->nodes) {
 		if (node->error == ENOENT && access(node->path, R_OK | W_OK) == 0) {

@@ -1,13 +1,15 @@
-/* Looks into a shared library without loading it. */
+#include "host/elf.h"
+
 #include <link.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/host.h"
 #include "util/file.h"
 
 /* A driver exports few symbols; a larger table is some other library's. */
 #define MAX_STRING_TABLE (1 << 20)
+#define MAX_RUN_PATH 16384
 
 /* This program's own header, which the linker provides. */
 extern const ElfW(Ehdr) __ehdr_start;
@@ -39,15 +41,88 @@ static const char *read_header(int fd, ElfW(Ehdr) * header)
 							   : "is built for another architecture";
 }
 
+static bool read_segment(int fd, const ElfW(Ehdr) * header, size_t index, ElfW(Phdr) * segment)
+{
+	return index < header->e_phnum &&
+	       read_at(fd, segment, sizeof(*segment), header->e_phoff + index * sizeof(*segment));
+}
+
+static bool is_truncated(int fd, const ElfW(Ehdr) * header)
+{
+	struct stat info = {0};
+	ElfW(Phdr) segment;
+	fstat(fd, &info);
+	for (size_t i = 0; i < header->e_phnum; i++) {
+		if (!read_segment(fd, header, i, &segment) ||
+		    segment.p_offset + segment.p_filesz > (size_t)info.st_size) {
+			return true;
+		}
+	}
+	return false;
+}
+
 const char *elf_defect(const char *path)
 {
-	ElfW(Ehdr) header;
+	ElfW(Ehdr) header = {0};
 	int fd = file_open(path);
 	const char *defect = read_header(fd, &header);
+	if (!*defect && is_truncated(fd, &header)) {
+		defect = "is truncated";
+	}
 	if (fd >= 0) {
 		close(fd);
 	}
 	return defect;
+}
+
+/* Where an address of the loaded file is in the file itself, or 0. */
+static size_t file_offset(int fd, const ElfW(Ehdr) * header, size_t address)
+{
+	ElfW(Phdr) segment;
+	for (size_t i = 0; read_segment(fd, header, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz) {
+			return segment.p_offset + address - segment.p_vaddr;
+		}
+	}
+	return 0;
+}
+
+static const char *read_run_path(int fd, const ElfW(Ehdr) * header)
+{
+	ElfW(Phdr) segment = {0};
+	for (size_t i = 0; segment.p_type != PT_DYNAMIC; i++) {
+		if (!read_segment(fd, header, i, &segment)) {
+			return "";
+		}
+	}
+	size_t strings = 0;
+	size_t path = 0;
+	ElfW(Dyn) entry;
+	for (size_t at = 0; at < segment.p_filesz && at < MAX_STRING_TABLE &&
+			    read_at(fd, &entry, sizeof(entry), segment.p_offset + at);
+	     at += sizeof(entry)) {
+		if (entry.d_tag == DT_STRTAB) {
+			strings = file_offset(fd, header, entry.d_un.d_ptr);
+		} else if (entry.d_tag == DT_RPATH || entry.d_tag == DT_RUNPATH) {
+			path = entry.d_un.d_val;
+		}
+	}
+	char *text = memory_new(MAX_RUN_PATH + 1);
+	return strings && path && pread(fd, text, MAX_RUN_PATH, (off_t)(strings + path)) > 0 ? text
+											     : "";
+}
+
+struct texts elf_run_path(const char *path)
+{
+	ElfW(Ehdr) header = {0};
+	int fd = file_open(path);
+	const char *list = *read_header(fd, &header) ? "" : read_run_path(fd, &header);
+	if (fd >= 0) {
+		close(fd);
+	}
+	list = text_replace(text_replace(list, "${ORIGIN}", "$ORIGIN"), "$ORIGIN",
+			    path_directory(path));
+	return text_split(list, ":");
 }
 
 static bool table_holds(int fd, const ElfW(Shdr) * table, const char *name)

@@ -1,17 +1,17 @@
-/* The user, the system, the setting, the limits and the variables. */
+/* The user, the system, the setting and the variables. */
 #include "host/host.h"
 
-#include <limits.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "report/knowledge.h"
+#include "host/cards.h"
+#include "host/limits.h"
+#include "host/places.h"
+#include "quirks/variables.h"
 #include "util/file.h"
 
 static const char *variable(const char *name)
@@ -25,7 +25,7 @@ static struct variables read_variables(void)
 	for (char **entry = environ; *entry; entry++) {
 		const char *equals = strchr(*entry, '=');
 		const char *name = text_cut(*entry, equals ? (size_t)(equals - *entry) : 0);
-		if (variable_is_recorded(name)) {
+		if (variable_is_known(name)) {
 			variables = variables_with(variables, name, equals + 1);
 		}
 	}
@@ -49,6 +49,11 @@ static void read_user(struct host *host)
 	if (users) {
 		fclose(users);
 	}
+	FOR_EACH (name, text_words("USER LOGNAME SUDO_USER")) {
+		if (!text_is(variable(name), host->user)) {
+			texts_add(&host->other_users, variable(name));
+		}
+	}
 	gid_t groups[256];
 	int count = getgroups(COUNT(groups), groups);
 	texts_add(&host->groups, text_format("%u", getegid()));
@@ -71,9 +76,11 @@ static void read_system(struct host *host)
 		text_append(text_field(release, "ID="), " ", text_field(release, "ID_LIKE="));
 }
 
-static void add_setting(struct host *host, const char *name, bool applies)
+static void add_setting(struct host *host, enum setting setting, bool applies)
 {
-	host->settings = text_append(host->settings, " ", applies ? name : "");
+	if (applies) {
+		host->settings = text_append(host->settings, " ", setting_names[setting]);
+	}
 }
 
 static bool dev_is_the_kernels(void)
@@ -95,95 +102,23 @@ static void read_settings(struct host *host)
 	bool podman = file_exists("/run/.containerenv") || text_is(variable("container"), "podman");
 	bool docker = !kubernetes && !apptainer && !podman &&
 		      (file_exists("/.dockerenv") || text_is(variable("container"), "docker"));
-	add_setting(host, "container",
+	add_setting(host, SETTING_CONTAINER,
 		    kubernetes || apptainer || podman || docker || *variable("container"));
-	host->private_dev = host_is(host, "container") || !dev_is_the_kernels();
-	add_setting(host, "docker", docker);
-	add_setting(host, "podman", podman);
-	add_setting(host, "kubernetes", kubernetes);
-	add_setting(host, "apptainer", apptainer);
-	add_setting(host, "slurm", *variable("SLURM_JOB_ID"));
-	add_setting(host, "wsl2", file_exists("/dev/dxg") || text_has(host->kernel, "WSL2"));
-	add_setting(host, "conda", *variable("CONDA_PREFIX"));
-	add_setting(host, "nix",
+	host->private_dev = host_is(host, SETTING_CONTAINER) || !dev_is_the_kernels();
+	add_setting(host, SETTING_DOCKER, docker);
+	add_setting(host, SETTING_PODMAN, podman);
+	add_setting(host, SETTING_KUBERNETES, kubernetes);
+	add_setting(host, SETTING_APPTAINER, apptainer);
+	add_setting(host, SETTING_SLURM, *variable("SLURM_JOB_ID"));
+	add_setting(host, SETTING_WSL2, file_exists("/dev/dxg") || text_has(host->kernel, "WSL2"));
+	add_setting(host, SETTING_WSL_LIBRARIES, file_exists("/usr/lib/wsl/lib"));
+	add_setting(host, SETTING_CONDA, *variable("CONDA_PREFIX"));
+	add_setting(host, SETTING_NIX,
 		    *variable("IN_NIX_SHELL") || text_has(variable("PATH"), "/nix/store/") ||
 			    text_has_word(host->system_ids, "nixos"));
-	add_setting(host, "mig",
+	add_setting(host, SETTING_MIG,
 		    text_has(variable("CUDA_VISIBLE_DEVICES"), "MIG-") ||
-			    text_has(variable("NVIDIA_VISIBLE_DEVICES"), "MIG-") ||
-			    file_glob("/proc/driver/nvidia/capabilities/gpu*/mig/gi*").len);
-}
-
-static int limit_in(rlim_t limit, rlim_t unit)
-{
-	return limit / unit >= INT_MAX ? 0 : (int)(limit / unit);
-}
-
-static void read_limits(struct host *host)
-{
-	struct rlimit limit;
-	if (getrlimit(RLIMIT_AS, &limit) == 0) {
-		host->address_space_kib = limit_in(limit.rlim_cur, 1024);
-		/* Being root does not tell: a container may lack the capability. */
-		bool may_lift = host->address_space_kib && limit.rlim_cur == limit.rlim_max &&
-				setrlimit(RLIMIT_AS,
-					  &(struct rlimit){limit.rlim_cur, RLIM_INFINITY}) == 0 &&
-				setrlimit(RLIMIT_AS, &limit) == 0;
-		host->address_space_max_kib = may_lift ? 0 : limit_in(limit.rlim_max, 1024);
-	}
-	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-		host->open_files = limit_in(limit.rlim_cur, 1);
-	}
-	if (getrlimit(RLIMIT_NPROC, &limit) == 0) {
-		host->processes = limit_in(limit.rlim_cur, 1);
-	}
-}
-
-static void read_conda(struct host *host)
-{
-	const char *const names[] = {"libEGL.so.1", "libOpenCL.so.1", "libstdc++.so.6"};
-	for (size_t i = 0; host_is(host, "conda") && i < COUNT(names); i++) {
-		const char *path = text_format("%s/lib/%s", variable("CONDA_PREFIX"), names[i]);
-		if (file_exists(path) && path_is_trusted(path)) {
-			PUSH(host->conda_libraries, path);
-		}
-	}
-}
-
-static bool is_private_or_free(const char *path)
-{
-	struct stat info;
-	if (lstat(path, &info) != 0) {
-		const char *parent = path_directory(path);
-		/* ~/.cache itself may have to be made. */
-		return access(text_ends(parent, "/.cache") && !file_exists(parent)
-				      ? path_directory(parent)
-				      : parent,
-			      W_OK) == 0;
-	}
-	return S_ISDIR(info.st_mode) && info.st_uid == geteuid() && !(info.st_mode & 077) &&
-	       access(path, W_OK) == 0;
-}
-
-static const char *find_fix_directory(void)
-{
-	const char *shared = text_format("egldoctor-%u", geteuid());
-	const char *const places[][2] = {
-		{variable("XDG_CACHE_HOME"), "egldoctor"},
-		{variable("HOME"), ".cache/egldoctor"},
-		{variable("XDG_RUNTIME_DIR"), "egldoctor"},
-		{variable("TMPDIR"), shared},
-		{"/tmp", shared},
-		{"/dev/shm", shared},
-	};
-	for (size_t i = 0; i < COUNT(places); i++) {
-		const char *path = text_format("%s/%s", places[i][0], places[i][1]);
-		/* The path goes into colon-separated lists. */
-		if (*places[i][0] == '/' && !strpbrk(path, ":;") && is_private_or_free(path)) {
-			return path;
-		}
-	}
-	return "";
+			    text_has(variable("NVIDIA_VISIBLE_DEVICES"), "MIG-"));
 }
 
 struct host *host_with(const struct host *host, const struct change *change)
@@ -194,6 +129,13 @@ struct host *host_with(const struct host *host, const struct change *change)
 		if (entry->value) {
 			PUSH(changed->variables, entry);
 		}
+	}
+	changed->nodes = (struct node_list){0};
+	FOR_EACH (node, host->nodes) {
+		PUSH(changed->nodes, memcpy(NEW(struct node), node, sizeof(*node)));
+	}
+	if (variables_mention(change->env, "XDG_CACHE_HOME")) {
+		places_read_cache(changed);
 	}
 	if (change->address_space_kib >= 0) {
 		changed->address_space_kib = change->address_space_kib;
@@ -208,9 +150,9 @@ struct host *host_read(void)
 	read_user(host);
 	read_system(host);
 	read_settings(host);
-	read_limits(host);
-	read_conda(host);
-	host_read_cards(host);
-	host->fix_directory = find_fix_directory();
+	limits_read(host);
+	cards_read(host);
+	places_read_cache(host);
+	host->fix_directory = places_fix_directory();
 	return host;
 }

@@ -1,35 +1,33 @@
-/* Searches the disk for libraries and for drivers that nobody registered. */
+#include "host/libraries.h"
+
 #include <string.h>
 
-#include "host/host.h"
-#include "host/manifest.h"
+#include "host/elf.h"
+#include "host/owners.h"
+#include "host/trust.h"
 #include "util/file.h"
 
 #define SYSTEM_DIRECTORIES "/usr/lib/*-linux-gnu* /usr/lib64 /usr/lib /lib64 /lib"
+#define MAX_DEPTH 6
+#define MAX_VISITS 2000
 
 /* Where drivers get installed or injected without the dynamic linker being told. */
 static const char off_path_directories[] =
 	"/usr/lib/*-linux-gnu*/nvidia/current /usr/lib/*-linux-gnu*/nvidia /usr/lib*/nvidia* "
 	"/usr/lib/*-linux-gnu*/intel-opencl /usr/lib*/intel-opencl /usr/local/lib* /usr/local/*/lib* "
-	"/opt/*/lib* /opt/*/opencl/lib /opt/intel/oneapi/compiler/latest/lib /.singularity.d/libs "
-	"/usr/lib/wsl/lib /run/opengl-driver/lib /run/nvidia/driver/usr/lib/*-linux-gnu*";
+	"/opt/*/lib* /.singularity.d/libs /usr/lib/wsl/lib /run/opengl-driver/lib "
+	"/run/nvidia/driver/usr/lib/*-linux-gnu*";
 
-static const char *const manifest_places[] = {
-	[API_EGL] =
-		"/etc/glvnd/egl_vendor.d/*.json /usr/share/glvnd/egl_vendor.d/*.json "
-		"/usr/local/share/glvnd/egl_vendor.d/*.json /usr/local/*/share/glvnd/egl_vendor.d/*.json "
-		"/opt/*/share/glvnd/egl_vendor.d/*.json /run/opengl-driver/share/glvnd/egl_vendor.d/*.json",
-	[API_OPENCL] =
-		"/etc/OpenCL/vendors/*.icd /usr/local/etc/OpenCL/vendors/*.icd "
-		"/opt/*/etc/OpenCL/vendors/*.icd /run/opengl-driver/etc/OpenCL/vendors/*.icd",
-};
+/* Vendors' own trees, whose layout changes from release to release. */
+static const char vendor_trees[] =
+	"/opt/rocm* /opt/amd* /opt/intel* /opt/nvidia* /opt/mesa* /usr/local/nvidia* "
+	"/usr/lib/*-linux-gnu*/nvidia* /usr/lib/*-linux-gnu*/tegra* /usr/lib/wsl /home/kubernetes/bin/nvidia";
+#define NO_LIBRARIES_BELOW \
+	"include share doc* src bin cmake pkgconfig python* samples examples nsight* *blas* lib32 i386*"
 
-/* The system's directories are too large to look into every file. */
-static const char *const driver_names[] = {
-	[API_EGL] = "lib*EGL*.so* lib*egl*.so*",
-	[API_OPENCL] =
-		"lib*OpenCL*.so* lib*opencl*.so* lib*ocl*.so* libigdrcl.so* lib*icd*.so* libmali*.so*",
-};
+static const char manifest_prefixes[] =
+	"/etc /usr/share /usr/local/etc /usr/local/share /usr/local/*/etc /usr/local/*/share "
+	"/opt/*/etc /opt/*/share /run/opengl-driver/etc /run/opengl-driver/share";
 
 static void add_matches(struct texts *paths, const char *patterns)
 {
@@ -40,9 +38,49 @@ static void add_matches(struct texts *paths, const char *patterns)
 	}
 }
 
+/* Breadth first, so that the limit cuts off the deepest directories. */
+static struct texts vendor_directories(void)
+{
+	static struct texts found;
+	static bool searched;
+	if (searched) {
+		return found;
+	}
+	searched = true;
+	struct texts level = {0};
+	add_matches(&level, vendor_trees);
+	size_t visits = 0;
+	for (int depth = 0; depth < MAX_DEPTH; depth++) {
+		struct texts below = {0};
+		FOR_EACH (directory, level) {
+			if (++visits > MAX_VISITS) {
+				return found;
+			}
+			if (file_list(directory, "lib*.so*").len) {
+				PUSH(found, directory);
+			}
+			FOR_EACH (child, file_glob(text_format("%s/*/", directory))) {
+				const char *path = text_cut(child, strlen(child) - 1);
+				if (!text_matches(path_base(path), NO_LIBRARIES_BELOW)) {
+					PUSH(below, path);
+				}
+			}
+		}
+		level = below;
+	}
+	return found;
+}
+
 static struct texts own_directories(const struct host *host)
 {
-	return text_split(variables_text(host->variables, "LD_LIBRARY_PATH"), ":;");
+	struct texts directories = {0};
+	FOR_EACH (directory, host->own_directories) {
+		PUSH(directories, directory);
+	}
+	FOR_EACH (directory, variables_entries(host->variables, "LD_LIBRARY_PATH")) {
+		PUSH(directories, directory);
+	}
+	return directories;
 }
 
 static struct texts linker_directories(const struct host *host)
@@ -69,9 +107,11 @@ static size_t all_directories(const struct host *host, struct texts hints,
 		texts_add(&candidates, hint);
 	}
 	add_matches(&candidates, off_path_directories);
-	if (host_is(host, "conda")) {
-		texts_add(&candidates,
-			  text_format("%s/lib", variables_text(host->variables, "CONDA_PREFIX")));
+	FOR_EACH (directory, vendor_directories()) {
+		texts_add(&candidates, directory);
+	}
+	if (host_is(host, SETTING_CONDA)) {
+		texts_add(&candidates, text_format("%s/lib", host_variable(host, "CONDA_PREFIX")));
 	}
 	struct texts seen = {0};
 	size_t on_path = 0;
@@ -86,49 +126,56 @@ static size_t all_directories(const struct host *host, struct texts hints,
 	return on_path;
 }
 
-static void add_copy(struct library_file_list *copies, const char *path, bool on_path)
+static void add_file(struct library_file_list *files, const char *path, bool on_path)
 {
 	const char *real = file_real_path(path);
-	FOR_EACH (copy, *copies) {
-		real = text_is(copy->real_path, real) ? "" : real;
+	if (!*real) {
+		return;
 	}
-	if (*real) {
-		struct library_file *copy = RECORD_NEW(library_file);
-		*copy = (struct library_file){path, real, elf_defect(path), on_path,
-					      path_is_trusted(path)};
-		PUSH(*copies, copy);
+	FOR_EACH (file, *files) {
+		if (text_is(file->real_path, real)) {
+			return;
+		}
 	}
+	struct library_file *file = RECORD_NEW(library_file);
+	file->path = path;
+	file->real_path = real;
+	file->defect = elf_defect(path);
+	file->package = *file->defect && on_path ? owners_find(real) : "";
+	file->on_path = on_path;
+	file->trusted = path_is_trusted(path);
+	PUSH(*files, file);
 }
 
 struct library_file_list libraries_find(const struct host *host, const char *name,
 					struct texts hints)
 {
-	struct library_file_list copies = {0};
+	struct library_file_list files = {0};
 	struct texts directories = {0};
 	size_t on_path = all_directories(host, hints, &directories);
 	if (strchr(name, '/')) {
-		add_copy(&copies, name, true);
+		add_file(&files, name, true);
 	}
 	add_matches(&directories, "/usr/lib/*-linux-gnu*/*/ /usr/lib64/*/");
 	for (size_t i = 0; i < directories.len; i++) {
 		const char *directory = directories.at[i];
-		add_copy(&copies,
+		add_file(&files,
 			 text_format("%s%s%s", directory, text_ends(directory, "/") ? "" : "/",
 				     path_base(name)),
 			 i < on_path && !strchr(name, '/'));
 	}
-	return copies;
+	return files;
 }
 
-bool library_is_on_path(const struct host *host, const char *name)
+const char *libraries_first_on_path(const struct host *host, const char *name)
 {
 	FOR_EACH (directory, linker_directories(host)) {
 		const char *path = text_format("%s/%s", directory, name);
 		if (file_exists(path)) {
-			return !*elf_defect(path);
+			return *elf_defect(path) ? "" : path;
 		}
 	}
-	return false;
+	return "";
 }
 
 /* "libpocl" for /usr/lib/libpocl.so.2.10.0. */
@@ -139,86 +186,106 @@ static const char *stem(const char *path)
 	return end ? text_cut(name, (size_t)(end - name)) : name;
 }
 
-static bool is_driver(const char *path, enum api_id api)
+static bool is_driver(const char *path, const struct api *api)
 {
-	if (api == API_EGL) {
-		return elf_mentions(path, "__egl_Main") &&
-		       !text_starts(path_base(path), "libEGL.so");
+	/* A loader has its own name among its strings, and so has a client of it. */
+	if (text_is(stem(path), stem(api->loader)) ||
+	    (api->has_platforms && elf_mentions(path, api->loader))) {
+		return false;
 	}
-	/* A loader has that name itself, and a client of OpenCL needs it. */
-	return (elf_mentions(path, "clGetExtensionFunctionAddress") ||
-		elf_mentions(path, "clIcdGetPlatformIDsKHR")) &&
-	       !elf_mentions(path, api_loader(API_OPENCL));
+	FOR_EACH (entry_point, text_words(api->entry_points)) {
+		if (elf_mentions(path, entry_point)) {
+			return true;
+		}
+	}
+	return false;
 }
 
-static void add_manifest_strays(struct unregistered_driver_list *strays, struct texts *known,
-				const struct host *host, enum api_id api)
+struct search {
+	const struct host *host;
+	const struct api *api;
+	struct texts known_stems;
+	struct texts known_files;
+	struct unregistered_driver_list found;
+};
+
+static void add_unregistered(struct search *search, struct unregistered_driver driver)
+{
+	PUSH(search->found, memcpy(RECORD_NEW(unregistered_driver), &driver, sizeof(driver)));
+}
+
+static void note_registered(struct search *search, const struct library *library)
+{
+	/* A manifest with a wrong path, or a name whose link was never made, registers nothing. */
+	bool absent = library_is_absent(library) && !library->files.len;
+	if (!absent && (*library->name != '/' || file_exists(library->name))) {
+		texts_add(&search->known_stems, stem(library->name));
+	}
+	texts_add(&search->known_files, library->path);
+}
+
+static void search_manifests(struct search *search)
 {
 	struct texts manifests = {0};
-	add_matches(&manifests, manifest_places[api]);
+	FOR_EACH (prefix, text_words(manifest_prefixes)) {
+		add_matches(&manifests,
+			    text_format("%s/%s/*%s", prefix, search->api->manifest_folder,
+					search->api->manifest_suffix));
+	}
 	FOR_EACH (path, manifests) {
-		const struct driver *driver =
-			manifest_read(path, api == API_EGL ? LOADER_GLVND : LOADER_KHRONOS);
+		const struct driver *driver = search->api->read_manifest(path);
 		const char *name = driver->library->name;
-		struct library_file_list copies =
-			driver->flaw || texts_has(*known, stem(name))
-				? (struct library_file_list){0}
-				: libraries_find(host, name, (struct texts){0});
-		if (copies.len && !*copies.at[0]->defect && copies.at[0]->on_path) {
-			struct unregistered_driver *stray = RECORD_NEW(unregistered_driver);
-			*stray = (struct unregistered_driver){copies.at[0]->path, path, true,
-							      copies.at[0]->trusted &&
-								      path_is_trusted(path)};
-			PUSH(*strays, stray);
-			PUSH(*known, stem(name));
+		if (driver->flaw || texts_has(search->known_stems, stem(name))) {
+			continue;
+		}
+		const char *file =
+			*name == '/' ? name : libraries_first_on_path(search->host, name);
+		if (*file && !*elf_defect(file)) {
+			bool trusted = path_is_trusted(file) && path_is_trusted(path);
+			add_unregistered(search,
+					 (struct unregistered_driver){file, path, true, trusted});
+			PUSH(search->known_stems, stem(name));
 		}
 	}
 }
 
-struct unregistered_driver_list libraries_find_strays(const struct host *host,
-						      const struct loader *loader, enum api_id api)
+static void search_files(struct search *search, const char *directory, bool on_path)
 {
-	struct texts known = {0};
-	struct texts seen = {0};
-	FOR_EACH (driver, loader->drivers) {
-		/* A manifest with a wrong path, or a name whose link was never made, registers
-		 * nothing. */
-		const struct library *library = driver->library;
-		const char *name = library->name;
-		bool absent = *library->error && text_is(library_blamed(library), name) &&
-			      !library->files.len;
-		if (!absent && (*name != '/' || file_exists(name))) {
-			texts_add(&known, stem(name));
+	/* The system's directories are too large to look into every file. */
+	bool is_users = texts_has(variables_entries(search->host->variables, "LD_LIBRARY_PATH"),
+				  directory) &&
+			!text_matches(directory, SYSTEM_DIRECTORIES);
+	FOR_EACH (path,
+		  file_list(directory, is_users ? "*.so *.so.*" : search->api->driver_names)) {
+		/* Of several names for one file, the soname is the one that an upgrade keeps. */
+		bool has_soname =
+			text_ends(path, ".so") && file_glob(text_format("%s.[0-9]", path)).len;
+		const char *real = file_real_path(path);
+		if (has_soname || texts_has(search->known_stems, stem(path)) ||
+		    texts_has(search->known_files, real)) {
+			continue;
 		}
-		texts_add(&seen, driver->library->path);
+		PUSH(search->known_files, real);
+		if (is_driver(path, search->api)) {
+			add_unregistered(search, (struct unregistered_driver){
+							 path, "", on_path, path_is_trusted(path)});
+		}
 	}
-	struct unregistered_driver_list strays = {0};
-	add_manifest_strays(&strays, &known, host, api);
+}
 
+struct unregistered_driver_list libraries_find_unregistered(const struct host *host,
+							    const struct loader *loader,
+							    const struct api *api)
+{
+	struct search search = {.host = host, .api = api};
+	FOR_EACH (driver, loader->drivers) {
+		note_registered(&search, driver->library);
+	}
+	search_manifests(&search);
 	struct texts directories = {0};
 	size_t on_path = all_directories(host, (struct texts){0}, &directories);
-	struct texts own = own_directories(host);
 	for (size_t i = 0; i < directories.len; i++) {
-		bool is_own = texts_has(own, directories.at[i]) &&
-			      !text_matches(directories.at[i], SYSTEM_DIRECTORIES);
-		FOR_EACH (path, file_list(directories.at[i],
-					  is_own ? "*.so *.so.*" : driver_names[api])) {
-			/* Of several names for one file, the soname is the one that an upgrade
-			 * keeps. */
-			bool has_soname = text_ends(path, ".so") &&
-					  file_glob(text_format("%s.[0-9]", path)).len;
-			if (has_soname || texts_has(known, stem(path)) ||
-			    texts_has(seen, file_real_path(path))) {
-				continue;
-			}
-			PUSH(seen, file_real_path(path));
-			if (is_driver(path, api)) {
-				struct unregistered_driver *stray = RECORD_NEW(unregistered_driver);
-				*stray = (struct unregistered_driver){path, "", i < on_path,
-								      path_is_trusted(path)};
-				PUSH(strays, stray);
-			}
-		}
+		search_files(&search, directories.at[i], i < on_path);
 	}
-	return strays;
+	return search.found;
 }

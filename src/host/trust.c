@@ -1,14 +1,13 @@
-/* Decides whether a file that egldoctor found by itself may be loaded. */
+#include "host/trust.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/host.h"
 #include "util/file.h"
 
 static bool others_can_change(const char *path, bool sticky_protects)
 {
-	/* In a user namespace root's files show under another number, which is the owner of /usr.
-	 */
+	/* In a user namespace, root has another number: that of the owner of /usr. */
 	struct stat system = {0};
 	struct stat info;
 	stat("/usr", &system);
@@ -23,21 +22,24 @@ static bool others_can_change(const char *path, bool sticky_protects)
 	return stranger || (writable && !(sticky_protects && (info.st_mode & S_ISVTX)));
 }
 
+bool path_is_safe_parent(const char *directory)
+{
+	const char *path = file_real_path(directory);
+	while (*path && !others_can_change(path, true)) {
+		if (text_is(path, "/")) {
+			return true;
+		}
+		path = path_directory(path);
+	}
+	return false;
+}
+
 static bool directory_is_trusted(const char *directory)
 {
-	/* A sticky directory such as /tmp protects a private folder below it, but not its own
-	 * files. */
+	/* A sticky directory such as /tmp protects a folder below it, but not its own files. */
 	const char *path = file_real_path(directory);
-	if (!*path || text_is(path, file_real_path(".")) || others_can_change(path, false)) {
-		return false;
-	}
-	while (!text_is(path, "/")) {
-		path = path_directory(path);
-		if (others_can_change(path, true)) {
-			return false;
-		}
-	}
-	return true;
+	return *path && !text_is(path, file_real_path(".")) && !others_can_change(path, false) &&
+	       path_is_safe_parent(path);
 }
 
 bool path_is_trusted(const char *path)

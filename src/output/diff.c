@@ -1,6 +1,7 @@
 /* `egldoctor diff`: the facts that can make a difference, and no time, name or UUID. */
 #include <string.h>
 
+#include "api/api.h"
 #include "output/output.h"
 
 static void put(json_t *facts, const char *name, const char *value)
@@ -14,12 +15,9 @@ static void put(json_t *facts, const char *name, const char *value)
 
 static void put_host(json_t *facts, const struct host *host)
 {
-	put(facts, "system", host->system);
-	put(facts, "kernel", host->kernel);
-	put(facts, "setting", host->settings);
-	put(facts, "NVIDIA kernel module", host->nvidia_version);
-	put(facts, "ulimit -v",
-	    host->address_space_kib ? text_format("%d", host->address_space_kib) : "unlimited");
+	FOR_EACH (fact, host_summary(host)) {
+		put(facts, fact->name, fact->value);
+	}
 	FOR_EACH (variable, host->variables) {
 		put(facts, text_format("variable %s", variable->name),
 		    text_format("'%s'", text_or(variable->value, "")));
@@ -30,9 +28,9 @@ static void put_host(json_t *facts, const struct host *host)
 	}
 }
 
-static void put_stack(json_t *facts, const struct loader *loader, enum api_id api)
+static void put_loader(json_t *facts, const struct loader *loader, enum api_id api)
 {
-	put(facts, text_format("library %s", api_loader(api)),
+	put(facts, text_format("library %s", api_get(api)->loader),
 	    text_or(loader->library->path, loader->library->error));
 	FOR_EACH (driver, loader->drivers) {
 		const struct library *library = driver->library;
@@ -44,6 +42,20 @@ static void put_stack(json_t *facts, const struct loader *loader, enum api_id ap
 	}
 }
 
+/* The stage as it ended on the device that did worst, or NULL. */
+static const struct step *worst_step(const struct result *result, enum stage stage)
+{
+	const struct step *worst = NULL;
+	FOR_EACH (step, result->steps) {
+		bool is_usual = text_has(step->subject, " display") ||
+				text_is(step->error, "CL_DEVICE_NOT_FOUND");
+		if (step->stage == stage && !is_usual && (!worst || step->status > worst->status)) {
+			worst = step;
+		}
+	}
+	return worst;
+}
+
 static json_t *facts_of(const struct report *report)
 {
 	const struct result *result = report->history->result;
@@ -53,24 +65,16 @@ static json_t *facts_of(const struct report *report)
 		    status_names[report->capabilities.of[cap]]);
 	}
 	put_host(facts, result->host);
-	put_stack(facts, result->loaders[API_EGL], API_EGL);
-	put_stack(facts, result->loaders[API_OPENCL], API_OPENCL);
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		put_loader(facts, result->loaders[api], api);
+	}
 	for (size_t i = 0; i < report->gpus.len; i++) {
-		const struct gpu *gpu = report->gpus.at[i];
+		const struct gpu_summary *gpu = report->gpus.at[i];
 		put(facts, text_format("device %zu", i),
 		    text_append(gpu->name, ", driver ", gpu->driver_version));
 	}
-	/* Each stage as it ended on the device that did worst. */
 	for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
-		const struct step *worst = NULL;
-		FOR_EACH (step, result->steps) {
-			bool aside = text_has(step->subject, " display") ||
-				     (step->stage == STAGE_CL_DEVICES && step->code == -1);
-			worst = step->stage == stage && !aside &&
-						(!worst || step->status > worst->status)
-					? step
-					: worst;
-		}
+		const struct step *worst = worst_step(result, stage);
 		if (worst) {
 			put(facts, text_format("stage %s", stage_names[stage]),
 			    worst->status == STATUS_PASS ? "pass" : step_describe(worst));

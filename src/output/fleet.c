@@ -6,7 +6,7 @@
 /* More hosts of one group are named only with --verbose. */
 #define MAX_NAMED 8
 
-static const char *const fate_names[] = {"unreadable", "fail", "pass"};
+static const char *const verdict_names[] = {"unreadable", "fail", "pass"};
 
 struct group {
 	struct member **first;
@@ -23,7 +23,7 @@ struct member *member_new(const struct report *report, const char *source, const
 	FOR_EACH (finding, report ? report->findings : (struct finding_list){0}) {
 		texts_add(&ids, finding->severity == SEVERITY_NOTE ? "" : finding->id);
 	}
-	FOR_EACH (gpu, report ? report->gpus : (struct gpu_list){0}) {
+	FOR_EACH (gpu, report ? report->gpus : (struct gpu_summary_list){0}) {
 		texts_add(gpu->software ? &software : &drivers, gpu->driver_version);
 	}
 	const char *texts[] = {report ? text_or(report->history->result->host->name, source)
@@ -44,17 +44,16 @@ struct member *member_new(const struct report *report, const char *source, const
 		texts[i] = end;
 		end = stpcpy(end, text) + 1;
 	}
-	bool ok = report && report->ok &&
-		  !(report->request->required & ~verdicts_with(report->capabilities, STATUS_PASS));
-	enum fate fate = ok ? FATE_PASS : FATE_FAIL;
-	*member = (struct member){
-		report ? fate : FATE_UNREADABLE, texts[0], texts[1], texts[2], texts[3], NULL};
+	*member = (struct member){VERDICT_UNREADABLE, texts[0], texts[1], texts[2], texts[3], NULL};
+	if (report) {
+		member->verdict = report->ok && report_passes(report) ? VERDICT_PASS : VERDICT_FAIL;
+	}
 	return member;
 }
 
 static int compare_kinds(const struct member *a, const struct member *b)
 {
-	int order = (int)a->fate - (int)b->fate;
+	int order = (int)a->verdict - (int)b->verdict;
 	order = order ? order : strcmp(a->findings, b->findings);
 	return order ? order : strcmp(a->driver, b->driver);
 }
@@ -73,8 +72,8 @@ static int compare_groups(const void *first, const void *second)
 {
 	const struct group *a = *(struct group *const *)first;
 	const struct group *b = *(struct group *const *)second;
-	if (a->count == b->count || (*a->first)->fate == FATE_UNREADABLE ||
-	    (*b->first)->fate == FATE_UNREADABLE) {
+	if (a->count == b->count || (*a->first)->verdict == VERDICT_UNREADABLE ||
+	    (*b->first)->verdict == VERDICT_UNREADABLE) {
 		return compare_kinds(*a->first, *b->first);
 	}
 	return a->count < b->count ? -1 : 1;
@@ -101,7 +100,7 @@ static struct group_list groups_of(struct member_list members)
 static void write_group(const struct sink *sink, const struct group *group)
 {
 	const struct member *first = *group->first;
-	if (first->fate == FATE_UNREADABLE) {
+	if (first->verdict == VERDICT_UNREADABLE) {
 		for (size_t i = 0; i < group->count; i++) {
 			fprintf(sink->file, "\n%s %s\n", sink_text(sink, TINT_BAD, "unreadable:"),
 				sink_text(sink, TINT_NONE,
@@ -111,8 +110,8 @@ static void write_group(const struct sink *sink, const struct group *group)
 		return;
 	}
 	fprintf(sink->file, "\n%s  %s\n",
-		sink_text(sink, first->fate == FATE_PASS ? TINT_GOOD : TINT_BAD,
-			  text_format("%s: %s", fate_names[first->fate],
+		sink_text(sink, first->verdict == VERDICT_PASS ? TINT_GOOD : TINT_BAD,
+			  text_format("%s: %s", verdict_names[first->verdict],
 				      text_plural(group->count, "host"))),
 		sink_text(sink, TINT_NONE,
 			  text_append(text_format("driver %s", text_or(first->driver, "unknown")),
@@ -136,8 +135,8 @@ static json_t *group_json(const struct group *group)
 						       json_text(group->first[i]->host), "source",
 						       json_text(group->first[i]->source)));
 	}
-	bool unreadable = first->fate == FATE_UNREADABLE;
-	return json_pack("{s:s,s:I,s:o,s:o,s:o}", "verdict", fate_names[first->fate], "count",
+	bool unreadable = first->verdict == VERDICT_UNREADABLE;
+	return json_pack("{s:s,s:I,s:o,s:o,s:o}", "verdict", verdict_names[first->verdict], "count",
 			 (json_int_t)group->count, unreadable ? "error" : "findings",
 			 unreadable ? json_text(first->findings)
 				    : json_texts(text_split(first->findings, " ")),
@@ -146,14 +145,14 @@ static json_t *group_json(const struct group *group)
 
 void write_fleet(const struct sink *sink, struct member_list members, bool as_json)
 {
-	int counts[COUNT(fate_names)] = {0};
+	int counts[COUNT(verdict_names)] = {0};
 	FOR_EACH (member, members) {
-		counts[member->fate]++;
+		counts[member->verdict]++;
 	}
 	if (!as_json) {
 		fprintf(sink->file, "%s: %d pass, %d fail, %d unreadable\n",
-			text_plural(members.len, "report"), counts[FATE_PASS], counts[FATE_FAIL],
-			counts[FATE_UNREADABLE]);
+			text_plural(members.len, "report"), counts[VERDICT_PASS],
+			counts[VERDICT_FAIL], counts[VERDICT_UNREADABLE]);
 		FOR_EACH (group, groups_of(members)) {
 			write_group(sink, group);
 		}
@@ -164,7 +163,7 @@ void write_fleet(const struct sink *sink, struct member_list members, bool as_js
 		json_array_append_new(groups, group_json(group));
 	}
 	sink_json(sink, json_pack("{s:i,s:b,s:i,s:i,s:i,s:o}", "schema", REPORT_SCHEMA, "ok",
-				  !counts[FATE_FAIL] && !counts[FATE_UNREADABLE], "pass",
-				  counts[FATE_PASS], "fail", counts[FATE_FAIL], "unreadable",
-				  counts[FATE_UNREADABLE], "groups", groups));
+				  !counts[VERDICT_FAIL] && !counts[VERDICT_UNREADABLE], "pass",
+				  counts[VERDICT_PASS], "fail", counts[VERDICT_FAIL], "unreadable",
+				  counts[VERDICT_UNREADABLE], "groups", groups));
 }

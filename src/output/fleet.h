@@ -3,15 +3,15 @@
 
 #include "output/output.h"
 
-enum fate {
-	FATE_UNREADABLE,
-	FATE_FAIL,
-	FATE_PASS,
+enum verdict {
+	VERDICT_UNREADABLE,
+	VERDICT_FAIL,
+	VERDICT_PASS,
 };
 
 /* All that is kept of one report. It is one block from malloc, to outlive the report. */
 struct member {
-	enum fate fate;
+	enum verdict verdict;
 	const char *host;
 	const char *source;
 	const char *findings; /* their IDs; or why the report is unreadable */

@@ -22,7 +22,7 @@ static json_t *egl_part(const struct result *result)
 {
 	json_t *devices = json_array();
 	FOR_EACH (display, result->devices[API_EGL]) {
-		if (!display->info && !display_failure(display)) {
+		if (!display->info && !device_failure(display)) {
 			continue;
 		}
 		json_t *device = json_pack("{s:i}", "index", display->index);
@@ -37,29 +37,29 @@ static json_t *egl_part(const struct result *result)
 		json_object_set_new(device, "device_extensions",
 				    json_texts(text_split(display->extensions, " ")));
 		json_array_append_new(
-			devices, with_properties(device, display->info, display_failure(display)));
+			devices, with_properties(device, display->info, device_failure(display)));
 	}
 	return json_pack("{s:o,s:o}", "client_extensions",
 			 json_texts(text_split(result->loaders[API_EGL]->extensions, " ")),
 			 "devices", devices);
 }
 
-static void add_notes(struct texts *notes, const struct device *processor)
+static void add_notes(struct texts *notes, const struct device *device)
 {
 	double memory =
-		json_number_value(json_object_get(processor->info, "CL_DEVICE_GLOBAL_MEM_SIZE"));
+		json_number_value(json_object_get(device->info, "CL_DEVICE_GLOBAL_MEM_SIZE"));
 	double largest =
-		json_number_value(json_object_get(processor->info, "CL_DEVICE_MAX_MEM_ALLOC_SIZE"));
-	if (json_is_false(json_object_get(processor->info, "CL_DEVICE_IMAGE_SUPPORT"))) {
+		json_number_value(json_object_get(device->info, "CL_DEVICE_MAX_MEM_ALLOC_SIZE"));
+	if (json_is_false(json_object_get(device->info, "CL_DEVICE_IMAGE_SUPPORT"))) {
 		PUSH(*notes,
 		     text_format("%s has no image support, so only buffers can be shared with it.",
-				 processor_label(processor)));
+				 device_label(device)));
 	}
 	if (largest > 0 && largest * SURPRISING_RATIO < memory) {
 		PUSH(*notes,
 		     text_format(
 			     "%s has %.1f GiB of memory, but its largest allocation is %.1f GiB.",
-			     processor_label(processor), memory / (1 << 30), largest / (1 << 30)));
+			     device_label(device), memory / (1 << 30), largest / (1 << 30)));
 	}
 }
 
@@ -69,15 +69,14 @@ static json_t *cl_part(const struct report *report, struct texts *notes)
 	json_t *platforms = json_array();
 	FOR_EACH (platform, result->platforms) {
 		json_t *devices = json_array();
-		FOR_EACH (processor, result->devices[API_OPENCL]) {
-			if (processor->platform == platform->index &&
-			    (processor->info || processor->outcome->failure)) {
-				json_array_append_new(devices,
-						      with_properties(json_pack("{s:i}", "index",
-										processor->index),
-								      processor->info,
-								      processor->outcome->failure));
-				add_notes(notes, processor);
+		FOR_EACH (device, result->devices[API_OPENCL]) {
+			if (device->platform == platform->index &&
+			    (device->info || device->outcome->failure)) {
+				json_array_append_new(
+					devices,
+					with_properties(json_pack("{s:i}", "index", device->index),
+							device->info, device->outcome->failure));
+				add_notes(notes, device);
 			}
 		}
 		json_t *entry = with_properties(json_pack("{s:i}", "index", platform->index),
@@ -98,8 +97,8 @@ json_t *info_document(const struct report *report)
 	size_t gpus = 0;
 	size_t with_opencl = 0;
 	FOR_EACH (gpu, report->gpus) {
-		gpus += gpu->allocated && (gpu->egl.len || *gpu->kernel_driver);
-		with_opencl += !gpu->software && gpu->opencl.len;
+		gpus += gpu->allocated && (gpu->labels[API_EGL].len || *gpu->kernel_driver);
+		with_opencl += !gpu->software && gpu->labels[API_OPENCL].len;
 	}
 	if (with_opencl < gpus) {
 		PUSH(notes,

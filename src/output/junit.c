@@ -1,4 +1,4 @@
-/* JUnit XML: one test case for each capability. Only a required one can fail the suite. */
+/* JUnit XML: one test case for each capability. Only what fails the verdict fails the suite. */
 #include "output/output.h"
 #include "util/escape.h"
 
@@ -24,8 +24,7 @@ static void write_findings_of(const struct sink *sink, const struct report *repo
 		FOR_EACH (evidence, finding->evidence) {
 			fprintf(sink->file, "  - %s\n", xml(evidence));
 		}
-		fprintf(sink->file, "  %s: %s\n",
-			finding->fix->verified ? "Fix (verified)" : "Advice",
+		fprintf(sink->file, "  %s %s\n", fix_heading(report, finding->fix),
 			xml(finding->fix->text));
 		FOR_EACH (command, finding->fix->commands) {
 			fprintf(sink->file, "    %s\n", xml(command));
@@ -33,15 +32,18 @@ static void write_findings_of(const struct sink *sink, const struct report *repo
 	}
 }
 
-static void write_failure(const struct sink *sink, const struct report *report, enum capability cap)
+/* With no capability, it is for all the findings. */
+static void write_failure(const struct sink *sink, const struct report *report, unsigned blocks)
 {
 	const struct finding *first = RECORD_NEW(finding);
 	FOR_EACH (finding, report->findings) {
-		first = !*first->id && (finding->blocks & CAP(cap)) ? finding : first;
+		if (!*first->id && (!blocks || (finding->blocks & blocks))) {
+			first = finding;
+		}
 	}
 	fprintf(sink->file, "<failure type=\"%s\" message=\"%s\">", xml(first->id),
 		xml(first->summary));
-	write_findings_of(sink, report, CAP(cap));
+	write_findings_of(sink, report, blocks);
 	fputs("</failure>", sink->file);
 }
 
@@ -49,23 +51,29 @@ void write_junit(const struct sink *sink, const struct report *report)
 {
 	unsigned passing = verdicts_with(report->capabilities, STATUS_PASS);
 	unsigned failing = report->request->required & ~passing;
+	bool fails_by_finding = !report->ok && !failing;
 	fprintf(sink->file,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
 		"  <testsuite name=\"egldoctor\" hostname=\"%s\" timestamp=\"%s\" tests=\"%d\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
 		xml(report->history->result->host->name), xml(text_replace(report->time, "Z", "")),
-		CAP_COUNT, __builtin_popcount(failing),
+		CAP_COUNT + fails_by_finding, __builtin_popcount(failing) + fails_by_finding,
 		__builtin_popcount(CAPS_ALL & ~passing & ~failing));
 	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
 		fprintf(sink->file, "    <testcase classname=\"egldoctor\" name=\"%s\">",
 			capability_names[cap]);
 		if (failing & CAP(cap)) {
-			write_failure(sink, report, cap);
+			write_failure(sink, report, CAP(cap));
 		} else if (!(passing & CAP(cap))) {
 			fprintf(sink->file, "<skipped message=\"%s\"/>",
 				report->capabilities.of[cap] == STATUS_FAIL
 					? "fails, but is not required"
 					: "not probed");
 		}
+		fputs("</testcase>\n", sink->file);
+	}
+	if (fails_by_finding) {
+		fputs("    <testcase classname=\"egldoctor\" name=\"findings\">", sink->file);
+		write_failure(sink, report, 0);
 		fputs("</testcase>\n", sink->file);
 	}
 	fputs("    <system-out>", sink->file);

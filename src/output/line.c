@@ -1,26 +1,51 @@
 /* One line of ASCII, at most 80 bytes with its newline, for health checks. */
 #include <string.h>
 
+#include "diagnose/rules/table.h"
 #include "output/output.h"
 #include "util/escape.h"
 
 #define MAX_LINE 79
 
+/* A file's name tells as much as its path. A device node keeps its own. */
+static const char *without_directories(const char *text)
+{
+	struct texts words = {0};
+	FOR_EACH (word, text_words(text)) {
+		bool is_path = *word == '/' && !text_starts(word, "/dev/") && *path_base(word);
+		PUSH(words, is_path ? path_base(word) : word);
+	}
+	return texts_join(words, " ");
+}
+
+/* The line with the first of these that fits whole: the summary, its first clause, the title. */
+static const char *with_cause(const char *line, const struct finding *finding)
+{
+	const struct rule *rule = rules_find(finding->id);
+	const char *summary = without_directories(finding->summary);
+	const char *clause_end = strstr(summary, ", so ");
+	const char *const texts[] = {
+		summary, clause_end ? text_cut(summary, (size_t)(clause_end - summary)) : summary,
+		rule ? rule->title : "", ""};
+	for (size_t i = 0; i < COUNT(texts); i++) {
+		const char *whole = escape_ascii(
+			text_append(text_append(line, ": ", finding->id), ": ", texts[i]));
+		if (strlen(whole) <= MAX_LINE) {
+			return whole;
+		}
+	}
+	return text_format("FAIL: %s", finding->id);
+}
+
 void write_line(const struct sink *sink, const struct report *report)
 {
 	unsigned required = report->request->required;
-	const char *line = text_format("PASS %s", caps_join(required, ","));
-	if (!report->ok) {
-		line = text_format(
-			"FAIL %s",
-			caps_join(required & ~verdicts_with(report->capabilities, STATUS_PASS),
-				  ","));
+	if (report->ok) {
+		fprintf(sink->file, "%s\n", text_append("PASS", " ", caps_join(required, ",")));
+		return;
 	}
-	if (!report->ok && report->findings.len) {
-		line = text_format("%s: %s: %s", line, report->findings.at[0]->id,
-				   report->findings.at[0]->summary);
-	}
-	line = escape_ascii(line);
+	unsigned failed = required & ~verdicts_with(report->capabilities, STATUS_PASS);
+	const char *line = text_append("FAIL", " ", caps_join(failed, ","));
 	fprintf(sink->file, "%s\n",
-		strlen(line) > MAX_LINE ? text_format("%.*s...", MAX_LINE - 3, line) : line);
+		report->findings.len ? with_cause(line, report->findings.at[0]) : line);
 }

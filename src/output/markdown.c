@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/api.h"
 #include "output/output.h"
 
 static void write_fenced(const struct sink *sink, const struct report *report, writer *write)
@@ -40,13 +41,12 @@ static void write_machine(const struct sink *sink, const struct report *report)
 	const struct host *host = result->host;
 	struct table table = {0};
 	add_fact(&table, "egldoctor", report->version);
-	add_fact(&table, "system",
-		 text_append(text_append(host->system, ", ", host->kernel), " ", host->machine));
-	add_fact(&table, "setting", host->settings);
-	add_fact(&table, "NVIDIA module", host->nvidia_version);
-	for (enum api_id api = API_EGL; api <= API_OPENCL; api++) {
-		const struct loader *loader = result_loader(result, api);
-		add_fact(&table, api_loader(api),
+	FOR_EACH (fact, host_summary(host)) {
+		add_fact(&table, fact->name, fact->value);
+	}
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		const struct loader *loader = result->loaders[api];
+		add_fact(&table, api_get(api)->loader,
 			 text_or(loader->library->path, loader->library->error));
 		FOR_EACH (driver, loader->drivers) {
 			add_fact(&table, text_format("%s driver", api_title(api)),

@@ -24,6 +24,12 @@ enum tint {
 
 /* The text as it is safe to show, in the tint if the sink has colour. */
 const char *sink_text(const struct sink *sink, enum tint tint, const char *text);
+/* How wide such a text is. */
+int sink_columns(const char *text);
+/* The same sink, wrapping at the usual width where it has none. */
+struct sink sink_wrapping(const struct sink *sink);
+/* Prints prose after `first`, and each further line of it after `later`. */
+void sink_hanging(const struct sink *sink, const char *first, const char *later, const char *text);
 /* Prints prose after `prefix`, wrapping it under its own start. */
 void sink_prose(const struct sink *sink, const char *prefix, const char *text);
 /* Prints rows of cells in aligned columns. The first row is the heading. */
@@ -49,8 +55,10 @@ struct format {
 /* Ends with a row that has no name. */
 extern const struct format formats[];
 
-/* The verdict and the findings alone. */
-writer write_findings;
+/* Parts of the text format: the tree; the findings; and those after the verdict. */
+writer write_tree, write_causes, write_findings;
+/* "Advice:", or what a verified fix was tested on. */
+const char *fix_heading(const struct report *report, const struct fix *fix);
 writer write_devices, write_devices_json, write_routes, write_routes_json, write_info,
 	write_info_json;
 /* Everything that `info` knows, under the specifications' own names. */

@@ -48,18 +48,18 @@ void write_prometheus(const struct sink *sink, const struct report *report)
 	}
 	write_finding_counts(sink, report->findings);
 
-	int given = 0;
+	int allocated = 0;
 	declare(sink, "device_info", "A GPU or software device.");
 	for (size_t i = 0; i < report->gpus.len; i++) {
-		const struct gpu *gpu = report->gpus.at[i];
-		given += gpu->allocated;
+		const struct gpu_summary *gpu = report->gpus.at[i];
+		allocated += gpu->allocated;
 		fprintf(sink->file,
 			"egldoctor_device_info{index=\"%zu\",name=\"%s\",pci=\"%s\",uuid=\"%s\",driver_version=\"%s\",given=\"%s\"} 1\n",
 			i, label(gpu->name), label(gpu->pci), label(gpu->uuid),
 			label(gpu->driver_version), gpu->allocated ? "true" : "false");
 	}
-	declare(sink, "gpus", "GPUs given to the process.");
-	fprintf(sink->file, "egldoctor_gpus %d\n", given);
+	declare(sink, "gpus", "GPUs that are allocated to the process.");
+	fprintf(sink->file, "egldoctor_gpus %d\n", allocated);
 
 	struct tm when = {0};
 	if (strptime(report->time, "%Y-%m-%dT%H:%M:%SZ", &when)) {

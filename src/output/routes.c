@@ -47,7 +47,7 @@ static const char *status_of(const struct attempt *attempt)
 	if (*attempt->unavailable) {
 		return "unavailable";
 	}
-	return passed(attempt->outcome) ? "pass" : "fail";
+	return outcome_passed(attempt->outcome) ? "pass" : "fail";
 }
 
 static const char *exporter_of(const struct attempt *attempt)
@@ -59,6 +59,9 @@ static const char *reason_of(const struct attempt *attempt)
 {
 	if (attempt->outcome->failure) {
 		return step_describe(attempt->outcome->failure);
+	}
+	if (*attempt->caveat) {
+		return attempt->caveat;
 	}
 	const char *kinds = text_append(attempt->buffers ? "buffers" : "", " and ",
 					attempt->images ? "images" : "");
@@ -74,9 +77,9 @@ static double baseline_ms(const struct result *result, struct attempt *pair, siz
 
 static const char *pair_label(const struct result *result, const struct attempt *pair)
 {
-	const struct device *processor = result_processor(result, pair->platform, pair->device);
-	return text_format("%s + %s  %s", display_label(attempt_display(result, pair)),
-			   processor_label(processor), processor->name);
+	const struct device *device = attempt_cl(result, pair);
+	return text_format("%s + %s  %s", device_label(attempt_gl(result, pair)),
+			   device_label(device), device->name);
 }
 
 static void write_timings(const struct sink *sink, const struct result *result,
@@ -85,9 +88,9 @@ static void write_timings(const struct sink *sink, const struct result *result,
 	double longest = 0;
 	FOR_EACH (other, result->attempts) {
 		FOR_EACH (timing, other->timings) {
-			longest = attempts_share_pair(other, pair) && timing->ms > longest
-					  ? timing->ms
-					  : longest;
+			if (attempts_share_pair(other, pair) && timing->ms > longest) {
+				longest = timing->ms;
+			}
 		}
 	}
 	for (size_t i = 0; i < attempt->timings.len && longest > 0; i++) {
@@ -119,7 +122,9 @@ void write_routes(const struct sink *sink, const struct report *report)
 							   : route_names[route];
 				enum tint tint = attempt->outcome->failure ? TINT_BAD : TINT_FAINT;
 				fprintf(sink->file, "  %-19s %s %s\n", name,
-					sink_text(sink, passed(attempt->outcome) ? TINT_GOOD : tint,
+					sink_text(sink,
+						  outcome_passed(attempt->outcome) ? TINT_GOOD
+										   : tint,
 						  text_format("%-12s", status_of(attempt))),
 					sink_text(sink, TINT_NONE, reason_of(attempt)));
 				write_timings(sink, result, pair, attempt);
@@ -156,18 +161,19 @@ static json_t *attempt_json(const struct result *result, struct attempt *pair,
 
 static json_t *route_json(const struct result *result, struct attempt *pair, enum route route)
 {
-	json_t *entry = json_pack("{s:s,s:b,s:s,s:s}", "name", route_names[route], "zero_copy",
-				  route_is_zero_copy(route), "egl",
-				  display_label(attempt_display(result, pair)), "opencl",
-				  text_format("cl:%d.%d", pair->platform, pair->device));
+	json_t *entry =
+		json_pack("{s:s,s:b,s:s,s:s}", "name", route_names[route], "zero_copy",
+			  route_is_zero_copy(route), "egl", device_label(attempt_gl(result, pair)),
+			  "opencl", text_format("cl:%d.%d", pair->platform, pair->device));
 	json_t *exporters = json_object();
 	struct attempt_list attempts = attempts_of(result, pair, route);
 	const struct attempt *best = attempts.at[0];
 	FOR_EACH (attempt, attempts) {
-		best = !passed(best->outcome) && (passed(attempt->outcome) ||
-						  (*best->unavailable && !*attempt->unavailable))
-			       ? attempt
-			       : best;
+		bool says_more = outcome_passed(attempt->outcome) ||
+				 (*best->unavailable && !*attempt->unavailable);
+		if (says_more && !outcome_passed(best->outcome)) {
+			best = attempt;
+		}
 		json_object_set_new(exporters, exporter_of(attempt),
 				    attempt_json(result, pair, attempt));
 	}

@@ -47,9 +47,9 @@ static json_t *describe(json_t *definitions, const struct field *field)
 	case FIELD_CAPS:
 		return array_of(one_of(capability_names, CAP_COUNT));
 	case FIELD_VERDICTS:
-		return json_pack("{s:s,s:o,s:i,s:o}", "type", "object", "propertyNames",
-				 one_of(capability_names, CAP_COUNT), "minProperties", CAP_COUNT,
-				 "additionalProperties", one_of(status_names, STATUS_FAIL + 1));
+		return json_pack("{s:s,s:o,s:o}", "type", "object", "propertyNames",
+				 one_of(capability_names, CAP_COUNT), "additionalProperties",
+				 one_of(status_names, STATUS_FAIL + 1));
 	case FIELD_VARIABLES:
 		return json_pack("{s:s,s:{s:[s,s]}}", "type", "object", "additionalProperties",
 				 "type", "string", "null");
@@ -71,8 +71,7 @@ static void add_fields(json_t *definitions, json_t *schema, const struct record_
 		json_object_set_new(property, "description", json_string(field->description));
 		json_object_set_new(json_object_get(schema, "properties"), field_key(field),
 				    property);
-		if (field->kind != FIELD_TEXT && field->kind != FIELD_MAYBE &&
-		    field->kind != FIELD_JSON) {
+		if (field->required) {
 			json_array_append_new(json_object_get(schema, "required"),
 					      json_string(field_key(field)));
 		}

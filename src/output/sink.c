@@ -4,6 +4,7 @@
 #include "util/escape.h"
 
 #define MAX_COLUMNS 24
+#define USUAL_WIDTH 100
 
 static const char *safe(const struct sink *sink, const char *text)
 {
@@ -13,12 +14,13 @@ static const char *safe(const struct sink *sink, const char *text)
 const char *sink_text(const struct sink *sink, enum tint tint, const char *text)
 {
 	static const char *const codes[] = {"", "1", "32", "1;31", "33", "2"};
-	return sink->colour && tint && *text
-		       ? text_format("\033[%sm%s\033[0m", codes[tint], safe(sink, text))
-		       : safe(sink, text);
+	if (!sink->colour || tint == TINT_NONE || !*text) {
+		return safe(sink, text);
+	}
+	return text_format("\033[%sm%s\033[0m", codes[tint], safe(sink, text));
 }
 
-static int columns(const char *text)
+int sink_columns(const char *text)
 {
 	int count = 0;
 	for (; *text; text++) {
@@ -31,24 +33,39 @@ static int columns(const char *text)
 	return count;
 }
 
-void sink_prose(const struct sink *sink, const char *prefix, const char *text)
+struct sink sink_wrapping(const struct sink *sink)
 {
-	int indent = columns(prefix);
-	int column = indent;
-	fputs(prefix, sink->file);
-	if (!sink->width) {
-		fprintf(sink->file, "%s\n", safe(sink, text));
-		return;
-	}
-	FOR_EACH (word, text_split(safe(sink, text), " ")) {
-		if (column > indent && column + 1 + columns(word) > sink->width) {
-			fprintf(sink->file, "\n%*s", indent, "");
-			column = indent;
+	struct sink wrapping = *sink;
+	wrapping.width = sink->width ? sink->width : USUAL_WIDTH;
+	return wrapping;
+}
+
+void sink_hanging(const struct sink *sink, const char *first, const char *later, const char *text)
+{
+	int column = sink_columns(first);
+	fputs(first, sink->file);
+	text = safe(sink, text);
+	for (int gap = 0; *text;) {
+		size_t length = strcspn(text, " ");
+		const char *word = text_cut(text, length);
+		if (sink->width && column > sink_columns(later) &&
+		    column + gap + sink_columns(word) > sink->width &&
+		    (gap || sink_columns(later) + sink_columns(word) <= sink->width)) {
+			fprintf(sink->file, "\n%s", later);
+			column = sink_columns(later);
+			gap = 0;
 		}
-		fprintf(sink->file, "%s%s", column > indent ? " " : "", word);
-		column += (column > indent) + columns(word);
+		fprintf(sink->file, "%*s%s", gap, "", word);
+		column += gap + sink_columns(word);
+		gap = (int)strspn(text + length, " ");
+		text += length + (size_t)gap;
 	}
 	fputc('\n', sink->file);
+}
+
+void sink_prose(const struct sink *sink, const char *prefix, const char *text)
+{
+	sink_hanging(sink, prefix, text_format("%*s", sink_columns(prefix), ""), text);
 }
 
 struct texts *table_row(struct table *table)
@@ -63,7 +80,7 @@ void sink_table(const struct sink *sink, const char *indent, struct table table)
 	FOR_EACH (row, table) {
 		/* A row's last cell may run on without widening its column. */
 		for (size_t i = 0; i + 1 < row->len && i < MAX_COLUMNS; i++) {
-			int width = columns(safe(sink, row->at[i]));
+			int width = sink_columns(safe(sink, row->at[i]));
 			widths[i] = width > widths[i] ? width : widths[i];
 		}
 	}
@@ -73,7 +90,7 @@ void sink_table(const struct sink *sink, const char *indent, struct table table)
 			const char *cell = sink_text(
 				sink, row == table.at[0] ? TINT_BOLD : TINT_NONE, row->at[i]);
 			fprintf(sink->file, "%s%*s", cell,
-				i + 1 < row->len ? widths[i] - columns(cell) + 2 : 0, "");
+				i + 1 < row->len ? widths[i] - sink_columns(cell) + 2 : 0, "");
 		}
 		fputc('\n', sink->file);
 	}

@@ -44,15 +44,15 @@ void call_start_task(const struct task *task)
 	state.ld_debug = (struct texts){0};
 }
 
-void call_checkpoint(const struct answer *answer)
+void call_checkpoint(const struct reply *reply)
 {
-	send_message(&(struct message){.answer = (struct answer *)answer});
+	send_message(&(struct message){.reply = (struct reply *)reply});
 }
 
-void call_finish_task(const struct answer *answer)
+void call_finish_task(const struct reply *reply)
 {
 	struct outcome done = {state.failure ? STATUS_FAIL : STATUS_PASS, state.failure};
-	send_message(&(struct message){.answer = (struct answer *)answer, .done = &done});
+	send_message(&(struct message){.reply = (struct reply *)reply, .done = &done});
 }
 
 void call_stage(enum stage stage)
@@ -124,24 +124,22 @@ bool call_end(bool ok, enum code_family family, int code)
 	if (!state.name) {
 		return false;
 	}
-	struct step step = {
-		.stage = state.stage,
-		.subject = state.task->subject,
-		.call = state.name,
-		.status = ok ? STATUS_PASS : STATUS_FAIL,
-		.code = code,
-		.error = code ? code_name(family, code) : "",
-		.ms = clock_ms() - state.started,
-		.message = take_note(),
-		.output = take_output(),
-		.blocked_by = "",
-	};
+	struct step *step = RECORD_NEW(step);
+	step->stage = state.stage;
+	step->subject = state.task->subject;
+	step->call = state.name;
+	step->status = ok ? STATUS_PASS : STATUS_FAIL;
+	step->code = code;
+	step->error = code ? code_name(family, code) : "";
+	step->ms = clock_ms() - state.started;
+	step->message = take_note();
+	step->output = take_output();
 	state.name = NULL;
-	if (!ok || !state.quiet || *step.message || *step.output) {
-		send_message(&(struct message){.step = &step});
+	if (!ok || !state.quiet || *step->message || *step->output) {
+		send_message(&(struct message){.step = step});
 	}
 	if (!ok) {
-		state.failure = memcpy(NEW(struct step), &step, sizeof(step));
+		state.failure = step;
 	}
 	return ok;
 }
@@ -185,10 +183,22 @@ void *call_open(const char *name, int flags)
 	return handle;
 }
 
+void *call_open_optional(const char *name)
+{
+	void *handle = call_begin("dlopen") ? dlopen(name, RTLD_LAZY) : NULL;
+	call_ignore();
+	return handle;
+}
+
+bool call_store(void *pointer, void *function)
+{
+	memcpy(pointer, (void *)&function, sizeof(function));
+	return function != NULL;
+}
+
 bool call_bind(void *pointer, void *function, const char *name)
 {
-	memcpy(pointer, &function, sizeof(function));
-	return function || call_fail("dlsym", "there is no %s", name);
+	return call_store(pointer, function) || call_fail("dlsym", "there is no %s", name);
 }
 
 uint32_t call_random(void)

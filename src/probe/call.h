@@ -10,8 +10,8 @@
 
 #include <stdint.h>
 
+#include "probe/wire.h"
 #include "report/codes.h"
-#include "report/task.h"
 
 /* Declares a pointer with the name and type of a function in an official header. */
 #define FUNCTION_POINTER(name) __typeof__(name) *(name);
@@ -22,9 +22,9 @@
 
 void call_connect(int socket, struct current_call *current_call);
 void call_start_task(const struct task *task);
-void call_finish_task(const struct answer *answer);
+void call_finish_task(const struct reply *reply);
 /* Sends what is known so far, in case the next call kills the worker. */
-void call_checkpoint(const struct answer *answer);
+void call_checkpoint(const struct reply *reply);
 
 void call_stage(enum stage stage);
 /* Sets whether calls that pass in silence go unrecorded, and returns the old setting. */
@@ -49,7 +49,11 @@ struct texts call_ld_debug(void);
 
 /* dlopen, as a call. */
 void *call_open(const char *name, int flags);
-/* Stores a function in *pointer, and fails the task if there is none. */
+/* The same for a library whose absence is no failure. */
+void *call_open_optional(const char *name);
+/* Stores a function in *pointer, and returns whether there is one. */
+bool call_store(void *pointer, void *function);
+/* The same, and fails the task if there is none. */
 bool call_bind(void *pointer, void *function, const char *name);
 
 /* Fresh data for a proof, different in every run. */

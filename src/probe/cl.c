@@ -1,11 +1,8 @@
 #include "probe/cl.h"
 
 #include <dlfcn.h>
-#include <string.h>
 
-#include "probe/tasks.h"
-#include "report/identity.h"
-#include "util/file.h"
+#include "api/api.h"
 
 struct cl cl;
 
@@ -39,18 +36,15 @@ bool cl_find(cl_platform_id platform, void *pointer, const char *name)
 	return call_bind(pointer, address, name);
 }
 
-static bool load(void)
+bool cl_load(void)
 {
 	if (cl.handle) {
 		return !call_failed();
 	}
 	call_stage(STAGE_CL_LOAD);
-	void *handle = call_open(api_loader(API_OPENCL), RTLD_LAZY);
-	void *found = NULL;
+	void *handle = call_open(api_opencl.loader, RTLD_LAZY);
 #define BIND(name) call_bind((void *)&cl.name, dlsym(handle, #name), #name);
-#define FIND(name) \
-	found = dlsym(handle, #name); \
-	memcpy((void *)&cl.name, (void *)&found, sizeof(found));
+#define FIND(name) call_store((void *)&cl.name, dlsym(handle, #name));
 	if (handle) {
 		CL_CORE(BIND)
 		CL_LATER(FIND)
@@ -59,9 +53,9 @@ static bool load(void)
 	return !call_failed();
 }
 
-static bool list(void)
+bool cl_list(void)
 {
-	if (cl.listed || !load()) {
+	if (cl.listed || !cl_load()) {
 		return !call_failed();
 	}
 	/* The loader loads every driver in this call. */
@@ -123,7 +117,8 @@ static cl_platform_id find_platform(const struct task *task)
 	/* What else is loaded in a process can change which drivers load, and so their order. */
 	for (cl_uint i = 0; i < cl.platform_count; i++) {
 		struct cl_target target = {
-			cl.platforms[((cl_uint)task->platform + i) % cl.platform_count], NULL};
+			.platform =
+				cl.platforms[((cl_uint)task->platform + i) % cl.platform_count]};
 		if (!*task->platform_name ||
 		    text_is(cl_text(target, CL_PLATFORM_NAME), task->platform_name)) {
 			return target.platform;
@@ -138,7 +133,7 @@ static cl_platform_id find_platform(const struct task *task)
 	return NULL;
 }
 
-static cl_uint list_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES])
+cl_uint cl_list_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES])
 {
 	cl_uint count = 0;
 	call_stage(STAGE_CL_DEVICES);
@@ -151,17 +146,18 @@ static cl_uint list_devices(cl_platform_id platform, cl_device_id devices[MAX_DE
 
 struct cl_target cl_target(const struct task *task)
 {
-	struct cl_target target = {0};
+	struct cl_target target = {.salt = (unsigned)task->salt};
 	if (call_failed()) {
 		return target;
 	}
 	bool quiet = call_quiet(true);
-	if (list() || cl.handle) {
+	if (cl_list() || cl.handle) {
 		call_stage(STAGE_CL_DEVICES);
 		target.platform = find_platform(task);
 	}
 	cl_device_id devices[MAX_DEVICES] = {0};
-	if (task->device >= 0 && (cl_uint)task->device < list_devices(target.platform, devices)) {
+	if (task->device >= 0 &&
+	    (cl_uint)task->device < cl_list_devices(target.platform, devices)) {
 		target.device = devices[task->device];
 	}
 	if (task->device >= 0 && !target.device) {
@@ -169,100 +165,4 @@ struct cl_target cl_target(const struct task *task)
 	}
 	call_quiet(quiet);
 	return target;
-}
-
-void task_cl_load(const struct task *task, struct answer *answer)
-{
-	(void)task;
-	load();
-	answer->library = library_describe(api_loader(API_OPENCL), cl.handle);
-}
-
-void task_cl_list(const struct task *task, struct answer *answer)
-{
-	list();
-	answer->count = (int)cl.platform_count;
-	/* ocl-icd does this as it loads, but only with several platforms: a driver alone must too.
-	 */
-	for (cl_uint i = 0; task->thorough && i < cl.platform_count && call_begin("clGetDeviceIDs");
-	     i++) {
-		cl.clGetDeviceIDs(cl.platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL, &(cl_uint){0});
-		call_ignore();
-	}
-}
-
-/* Every ICD object starts with a pointer to a table whose second entry is clGetPlatformInfo. */
-static const char *library_of(cl_platform_id platform)
-{
-	Dl_info info;
-	void *const *table = *(void *const *const *)platform;
-	return dladdr(table[1], &info) ? text_or(file_real_path(info.dli_fname), "") : "";
-}
-
-void task_cl_platform(const struct task *task, struct answer *answer)
-{
-	struct platform *platform = answer->platform = RECORD_NEW(platform);
-	struct cl_target target = cl_target(task);
-	if (!target.platform) {
-		return;
-	}
-	platform->name = cl_text(target, CL_PLATFORM_NAME);
-	platform->version = cl_text(target, CL_PLATFORM_VERSION);
-	platform->extensions = cl_text(target, CL_PLATFORM_EXTENSIONS);
-	if (text_has_word(platform->extensions, "cl_khr_icd")) {
-		platform->library = library_of(target.platform);
-	}
-	call_checkpoint(answer);
-	cl_device_id devices[MAX_DEVICES];
-	platform->device_count = (int)list_devices(target.platform, devices);
-}
-
-static const char *pci_of(struct cl_target target, const char *extensions)
-{
-	if (text_has_word(extensions, "cl_khr_pci_bus_info")) {
-		struct cl_value value = cl_query(target, CL_DEVICE_PCI_BUS_INFO_KHR);
-		const cl_device_pci_bus_info_khr *pci = value.bytes;
-		if (value.size == sizeof(*pci)) {
-			return pci_format(pci->pci_domain, pci->pci_bus, pci->pci_device,
-					  pci->pci_function);
-		}
-	}
-	if (text_has_word(extensions, "cl_nv_device_attribute_query") &&
-	    cl_query(target, DEVICE_PCI_BUS_ID_NV).size) {
-		unsigned slot = (unsigned)cl_number(target, DEVICE_PCI_SLOT_ID_NV);
-		return pci_format((unsigned)cl_number(target, DEVICE_PCI_DOMAIN_ID_NV),
-				  (unsigned)cl_number(target, DEVICE_PCI_BUS_ID_NV), slot >> 3,
-				  slot & 7);
-	}
-	if (text_has_word(extensions, "cl_amd_device_attribute_query")) {
-		/* A type of 1 means PCIe; the last three bytes are the address, with no domain. */
-		struct cl_value value = cl_query(target, DEVICE_TOPOLOGY_AMD);
-		const uint8_t *bytes = value.bytes;
-		if (value.size == 24 && *(const cl_uint *)value.bytes == 1) {
-			return pci_format(0, bytes[21], bytes[22], bytes[23]);
-		}
-	}
-	return "";
-}
-
-void task_cl_identify(const struct task *task, struct answer *answer)
-{
-	struct device *processor = answer->processor = RECORD_NEW(device);
-	struct cl_target target = cl_target(task);
-	/* Until it says otherwise, a device that dies here counts as a GPU and so must pass. */
-	processor->gpu = true;
-	processor->name = cl_text(target, CL_DEVICE_NAME);
-	uint64_t type = cl_number(target, CL_DEVICE_TYPE);
-	processor->gpu = !type || ((type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU));
-	call_checkpoint(answer);
-	processor->vendor = cl_text(target, CL_DEVICE_VENDOR);
-	processor->vendor_id = (int)(cl_number(target, CL_DEVICE_VENDOR_ID) & 0xffffff);
-	processor->version = cl_text(target, CL_DEVICE_VERSION);
-	processor->driver_version = cl_text(target, CL_DRIVER_VERSION);
-	processor->extensions = cl_text(target, CL_DEVICE_EXTENSIONS);
-	if (text_has_word(processor->extensions, "cl_khr_device_uuid")) {
-		struct cl_value uuid = cl_query(target, CL_DEVICE_UUID_KHR);
-		processor->uuid = uuid.size == UUID_BYTES ? uuid_format(uuid.bytes) : "";
-	}
-	processor->pci = pci_of(target, processor->extensions);
 }

@@ -58,10 +58,16 @@ void *cl_made(void *object);
 #define CL_FIND(platform, function) cl_find(platform, (void *)&cl.function, #function)
 bool cl_find(cl_platform_id platform, void *pointer, const char *name);
 
+bool cl_load(void);
+/* Loads the drivers and lists their platforms. */
+bool cl_list(void);
+cl_uint cl_list_devices(cl_platform_id platform, cl_device_id devices[MAX_DEVICES]);
+
 /* A device, or a platform where `device` is NULL. */
 struct cl_target {
 	cl_platform_id platform;
 	cl_device_id device;
+	unsigned salt; /* the task's */
 };
 
 /* The task's platform and device. Fails the task if they are not there. */

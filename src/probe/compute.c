@@ -1,10 +1,5 @@
 #include "probe/compute.h"
 
-#include "probe/tasks.h"
-
-#define WORDS 1024
-
-/* The salt is 0, unless the build must not be answered from a cache. */
 #define KERNEL_SOURCE \
 	"__kernel void mix_in(__global uint *words, uint key) {\n" \
 	"  uint i = get_global_id(0);\n" \
@@ -51,7 +46,7 @@ struct cl_session *compute_plain(struct cl_target target)
 static void build(struct cl_session *session)
 {
 	cl_device_id device = session->target.device;
-	const char *source = text_format(KERNEL_SOURCE, session->uncached ? call_random() : 0);
+	const char *source = text_format(KERNEL_SOURCE, session->target.salt);
 	cl_program program = CL_MAKE(clCreateProgramWithSource, session->context, 1, &source, NULL);
 	if (call_begin("clBuildProgram")) {
 		cl_int error = cl.clBuildProgram(program, 1, &device, "", NULL, NULL);
@@ -95,26 +90,4 @@ bool words_compare(const uint32_t *actual, const uint32_t *expected, size_t coun
 	}
 	return wrong ? call_fail("compare", "%zu of %zu values are wrong %s", wrong, count, where)
 		     : !call_failed();
-}
-
-void task_compute(const struct task *task, struct answer *answer)
-{
-	(void)answer;
-	struct cl_target target = cl_target(task);
-	call_stage(STAGE_CL_COMPUTE);
-	struct cl_session *session = compute_plain(target);
-	session->uncached = task->uncached;
-
-	uint32_t *words = words_random(WORDS);
-	uint32_t actual[WORDS] = {0};
-	uint32_t key = call_random();
-	cl_mem buffer = CL_MAKE(clCreateBuffer, session->context,
-				CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof(actual), words);
-	compute_run(session, buffer, WORDS, key);
-	CL_DO(clEnqueueReadBuffer, session->queue, buffer, CL_TRUE, 0, sizeof(actual), actual, 0,
-	      NULL, NULL);
-	for (size_t i = 0; i < WORDS; i++) {
-		words[i] = compute_expect(words[i], i, key);
-	}
-	words_compare(actual, words, WORDS, "after the kernel");
 }

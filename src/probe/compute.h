@@ -8,7 +8,6 @@ struct cl_session {
 	cl_context context;
 	cl_command_queue queue;
 	cl_kernel kernel;
-	bool uncached;
 };
 
 /* A new context. `extra` is two properties with their values, or fewer and then 0. */

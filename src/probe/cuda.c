@@ -1,9 +1,7 @@
 #include "probe/cuda.h"
 
 #include <dlfcn.h>
-#include <string.h>
 
-#include "probe/tasks.h"
 #include "report/identity.h"
 
 struct cuda cuda;
@@ -20,12 +18,8 @@ bool cuda_end(int error)
 
 static bool load(void)
 {
-	void *handle = call_begin("dlopen") ? dlopen("libcuda.so.1", RTLD_LAZY) : NULL;
-	call_ignore();
-	void *found = NULL;
-#define FIND(name, ...) \
-	found = dlsym(handle, #name); \
-	memcpy((void *)&cuda.name, (void *)&found, sizeof(found));
+	void *handle = call_open_optional("libcuda.so.1");
+#define FIND(name, ...) call_store((void *)&cuda.name, dlsym(handle, #name));
 	if (handle) {
 		CUDA_FUNCTIONS(FIND)
 	}
@@ -62,12 +56,12 @@ static struct cuda_device_list list(void)
 	return devices;
 }
 
-void task_cuda_list(const struct task *task, struct answer *answer)
+void task_cuda_list(const struct task *task, struct reply *reply)
 {
 	(void)task;
 	call_stage(STAGE_CL_GL_MATCH);
 	if (load()) {
-		answer->cuda_devices = list();
+		reply->cuda_devices = list();
 	}
 }
 

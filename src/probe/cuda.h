@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probe/call.h"
+#include "probe/probe.h"
 
 /* CUmemAllocationProp. */
 struct cuda_allocation {
@@ -55,5 +56,6 @@ extern struct cuda cuda;
 bool cuda_begin(const char *name, bool exists);
 bool cuda_end(int error);
 
+task_function task_cuda_list;
 /* Finds the CUDA device that is the task's GPU. Returns why there is none, or "". */
 const char *cuda_find(const struct task *task, int *device);

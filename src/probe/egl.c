@@ -2,11 +2,8 @@
 
 #include <dlfcn.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <xf86drm.h>
 
-#include "probe/tasks.h"
-#include "report/identity.h"
+#include "api/api.h"
 
 struct egl egl;
 
@@ -33,9 +30,7 @@ void *egl_address(const char *name)
 
 bool egl_find(void *pointer, const char *name)
 {
-	void *address = egl_address(name);
-	memcpy(pointer, (void *)&address, sizeof(address));
-	return address != NULL;
+	return call_store(pointer, egl_address(name));
 }
 
 bool egl_load(int scope)
@@ -44,7 +39,7 @@ bool egl_load(int scope)
 		return !call_failed();
 	}
 	call_stage(STAGE_EGL_LOAD);
-	void *handle = call_open(api_loader(API_EGL), RTLD_LAZY | scope);
+	void *handle = call_open(api_egl.loader, RTLD_LAZY | scope);
 #define BIND(name) call_bind((void *)&egl.name, dlsym(handle, #name), #name);
 	if (handle) {
 		EGL_CORE(BIND)
@@ -134,83 +129,4 @@ const char *egl_device_string(EGLDeviceEXT device, EGLint name)
 		call_ignore();
 	}
 	return text_trim(text);
-}
-
-void task_egl_load(const struct task *task, struct answer *answer)
-{
-	(void)task;
-	egl_load(RTLD_GLOBAL);
-	answer->library = library_describe(api_loader(API_EGL), egl.handle);
-}
-
-void task_egl_list(const struct task *task, struct answer *answer)
-{
-	(void)task;
-	egl_list();
-	answer->count = egl.device_count;
-	answer->extensions = text_or(egl.extensions, "");
-}
-
-static const char *pci_of_node(const char *node)
-{
-	__typeof__(drmGetDeviceFromDevId) *get_device = NULL;
-	struct stat info;
-	void *libdrm = stat(node, &info) == 0 ? dlopen("libdrm.so.2", RTLD_LAZY) : NULL;
-	void *address = libdrm ? dlsym(libdrm, "drmGetDeviceFromDevId") : NULL;
-	memcpy((void *)&get_device, (void *)&address, sizeof(address));
-
-	drmDevice *device = NULL;
-	bool found = get_device && call_begin("drmGetDeviceFromDevId") &&
-		     get_device(info.st_rdev, 0, &device) == 0;
-	call_ignore();
-	if (!found || device->bustype != DRM_BUS_PCI) {
-		return "";
-	}
-	const drmPciBusInfo *pci = device->businfo.pci;
-	return pci_format(pci->domain, pci->bus, pci->dev, pci->func);
-}
-
-void task_egl_identify(const struct task *task, struct answer *answer)
-{
-	struct device *display = answer->display = RECORD_NEW(device);
-	EGLDeviceEXT device = egl_device(task);
-	const char *extensions = display->extensions = egl_device_string(device, EGL_EXTENSIONS);
-	if (text_has_word(extensions, "EGL_EXT_device_drm")) {
-		texts_add(&display->nodes, egl_device_string(device, EGL_DRM_DEVICE_FILE_EXT));
-	}
-	if (text_has_word(extensions, "EGL_EXT_device_drm_render_node")) {
-		texts_add(&display->nodes, egl_device_string(device, EGL_DRM_RENDER_NODE_FILE_EXT));
-	}
-	FOR_EACH (node, display->nodes) {
-		display->pci = *display->pci ? display->pci : pci_of_node(node);
-	}
-	call_checkpoint(answer);
-	if (text_has_word(extensions, "EGL_EXT_device_persistent_id") &&
-	    EGL_FIND(eglQueryDeviceBinaryEXT)) {
-		uint8_t uuid[UUID_BYTES] = {0};
-		EGLint size = 0;
-		if (EGL_CALL(eglQueryDeviceBinaryEXT, device, EGL_DEVICE_UUID_EXT, UUID_BYTES, uuid,
-			     &size)) {
-			display->uuid = uuid_format(uuid);
-		}
-		call_ignore();
-	}
-	if (text_has_word(extensions, "EGL_EXT_device_query_name")) {
-		display->name = egl_device_string(device, EGL_RENDERER_EXT);
-		display->vendor = egl_device_string(device, EGL_VENDOR);
-	}
-}
-
-/* Apart from the other queries because it starts CUDA, which takes 100 ms. */
-void task_egl_cuda(const struct task *task, struct answer *answer)
-{
-	EGLDeviceEXT device = egl_device(task);
-	EGLAttrib ordinal = -1;
-	answer->display = RECORD_NEW(device);
-	if (EGL_FIND(eglQueryDeviceAttribEXT) &&
-	    EGL_CALL(eglQueryDeviceAttribEXT, device, EGL_CUDA_DEVICE_NV, &ordinal) &&
-	    ordinal >= 0 && ordinal < MAX_DEVICES) {
-		answer->display->cuda = (int)ordinal;
-	}
-	call_ignore();
 }

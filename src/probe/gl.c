@@ -1,8 +1,5 @@
 #include "probe/gl.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define MAX_EXTENSIONS 2048
 
 struct gl gl;
@@ -30,10 +27,7 @@ bool gl_end(void)
 
 void gl_bind(void *(*address)(const char *name))
 {
-	void *found = NULL;
-#define BIND(name) \
-	found = address(#name); \
-	memcpy((void *)&gl.name, (void *)&found, sizeof(found));
+#define BIND(name) call_store((void *)&gl.name, address(#name));
 	GL_FUNCTIONS(BIND)
 }
 

@@ -1,4 +1,5 @@
-/* Asks the dynamic linker and the kernel what the loaders and drivers keep to themselves. */
+#include "probe/library.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +8,6 @@
 #include <unistd.h>
 
 #include "probe/call.h"
-#include "probe/tasks.h"
 #include "util/file.h"
 
 /* What a worker opens for itself, and can do without. */
@@ -24,27 +24,27 @@ struct library *library_describe(const char *name, void *handle)
 	return library;
 }
 
-static struct library *try_library(const char *name, enum api_id api, int binding)
+static struct library *try_library(const char *name, const char *entry_points, int flags)
 {
 	call_begin("dlopen");
-	void *handle = dlopen(name, binding);
+	void *handle = dlopen(name, flags);
 	const char *error = text_cut(handle ? "" : dlerror(), OUTPUT_KEPT);
 	call_ignore();
 	struct library *library = library_describe(name, handle);
 	library->error = error;
-	library->has_entry =
-		handle && (api == API_EGL ? dlsym(handle, "__egl_Main")
-					  : dlsym(handle, "clGetExtensionFunctionAddress"));
+	FOR_EACH (entry_point, text_words(entry_points)) {
+		library->has_entry |= handle && dlsym(handle, entry_point);
+	}
 	return library;
 }
 
-void task_library(const struct task *task, struct answer *answer)
+void task_library(const struct task *task, struct reply *reply)
 {
-	call_stage(task->api == API_EGL ? STAGE_EGL_LOAD : STAGE_CL_LOAD);
-	answer->library =
-		try_library(task->path, task->api, task->binds_now ? RTLD_NOW : RTLD_LAZY);
-	if (*answer->library->error && !task->shallow) {
-		call_fail("dlopen", "%s", answer->library->error);
+	call_stage(stage_of(task->api, PHASE_LOAD));
+	int flags = (task->binds_now ? RTLD_NOW : RTLD_LAZY) | (task->if_loaded ? RTLD_NOLOAD : 0);
+	reply->library = try_library(task->path, task->entry_points, flags);
+	if (*reply->library->error && !task->optional) {
+		call_fail("dlopen", "%s", reply->library->error);
 	}
 }
 
@@ -80,7 +80,7 @@ struct library_list library_failed_requests(void)
 			continue;
 		}
 		PUSH(asked, request->name);
-		struct library *library = try_library(request->name, API_EGL, RTLD_LAZY);
+		struct library *library = try_library(request->name, "", RTLD_LAZY);
 		/* Behind a wrapper around dlopen, every request seems to be the program's. */
 		library->wanted_by = text_is(request->wanted_by, program_invocation_name)
 					     ? "The driver"
@@ -102,12 +102,12 @@ struct library_list library_failed_requests(void)
 }
 
 /* Opening a node can start a GPU, or hang on a sick one, so it is a worker's job. */
-void task_open_node(const struct task *task, struct answer *answer)
+void task_open_node(const struct task *task, struct reply *reply)
 {
 	call_stage(STAGE_EGL_DEVICES);
 	call_begin("open");
 	int fd = open(task->path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-	answer->count = fd < 0 ? errno : 0;
+	reply->node_error = fd < 0 ? errno : 0;
 	if (fd >= 0) {
 		close(fd);
 	}

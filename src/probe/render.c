@@ -1,10 +1,7 @@
 #include "probe/render.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "probe/tasks.h"
 
 #define SIDE 16
 
@@ -109,40 +106,4 @@ bool render_prove(const struct gl_context *context)
 	uint8_t pixels[SIDE * SIDE * 4] = {0};
 	return GL_DO(glReadPixels, 0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels) &&
 	       compare(pixels, seed);
-}
-
-/* A program that links a GL library gets no answers if that library is not libEGL's sibling. */
-static const char *find_deaf_library(void)
-{
-	const char *const names[] = {"libOpenGL.so.0", "libGL.so.1"};
-	for (size_t i = 0; i < COUNT(names) && call_begin("glGetString"); i++) {
-		void *handle = dlopen(names[i], RTLD_LAZY);
-		void *address = handle ? dlsym(handle, "glGetString") : NULL;
-		__typeof__(glGetString) *get_string = NULL;
-		memcpy((void *)&get_string, (void *)&address, sizeof(address));
-		bool deaf = get_string && !get_string(GL_RENDERER);
-		call_ignore();
-		if (deaf) {
-			return library_describe(names[i], handle)->path;
-		}
-	}
-	return "";
-}
-
-void task_render(const struct task *task, struct answer *answer)
-{
-	if (task->shallow) {
-		answer->context = RECORD_NEW(context);
-		context_display(task, answer->context);
-		if (answer->context->device >= 0 || call_failed()) {
-			return;
-		}
-	}
-	const struct gl_context *context = context_get(task);
-	answer->context = context->facts;
-	call_checkpoint(answer);
-	context->facts->drew = render_prove(context);
-	if (task->thorough && task->flavor == FLAVOR_GL) {
-		context->facts->deaf_library = find_deaf_library();
-	}
 }

@@ -3,41 +3,81 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "probe/bus-error.h"
 #include "probe/call.h"
-#include "probe/tasks.h"
+#include "probe/cuda.h"
+#include "probe/library.h"
+#include "probe/nvml.h"
+#include "probe/routes/proof.h"
 
-static task_function *const functions[] = {
-	[TASK_OPEN_NODE] = task_open_node,     [TASK_EGL_LOAD] = task_egl_load,
-	[TASK_EGL_LIST] = task_egl_list,       [TASK_EGL_IDENTIFY] = task_egl_identify,
-	[TASK_EGL_CUDA] = task_egl_cuda,       [TASK_RENDER] = task_render,
-	[TASK_EGL_INFO] = task_egl_info,       [TASK_CL_LOAD] = task_cl_load,
-	[TASK_CL_LIST] = task_cl_list,         [TASK_CL_PLATFORM] = task_cl_platform,
-	[TASK_CL_IDENTIFY] = task_cl_identify, [TASK_COMPUTE] = task_compute,
-	[TASK_CL_INFO] = task_cl_info,         [TASK_CUDA_LIST] = task_cuda_list,
-	[TASK_LIBRARY] = task_library,         [TASK_ROUTE] = task_route,
-};
+#define PROBE_ROW(F, ID, name, ...) &probe_##name,
+static const struct probe *const probes[] = {APIS(PROBE_ROW, _)};
+
+static const struct probe of_no_api = {{
+	[TASK_OPEN_NODE] = task_open_node,
+	[TASK_LIBRARY] = task_library,
+	[TASK_CUDA_LIST] = task_cuda_list,
+	[TASK_ROUTE] = task_route,
+	[TASK_GPU_STATE] = task_gpu_state,
+}};
+
+static void run(const struct task *task)
+{
+	task_function *function = of_no_api.of[task->kind];
+	if (!function && task->api < API_COUNT) {
+		function = probes[task->api]->of[task->kind];
+	}
+	struct reply *reply = RECORD_NEW(reply);
+	call_start_task(task);
+	if (function) {
+		function(task, reply);
+	} else {
+		call_fail(task_kind_names[task->kind], "this API has no such task");
+	}
+	if (task->ld_debug) {
+		reply->dependencies = library_failed_requests();
+	}
+	call_finish_task(reply);
+}
 
 /* When a driver calls exit, the other drivers' exit handlers could hang or crash and hide it. */
+#ifdef __GLIBC__
 static void leave_at_once(int status, void *unused)
 {
 	(void)unused;
 	_exit(status);
 }
+#endif
 
-void worker_main(int socket, int current_call)
+/* A program's run path is not passed on to what it starts, such as a driver's linker. */
+static void restore_library_path(int added)
 {
-	struct current_call *page =
-		mmap(NULL, sizeof(*page), PROT_WRITE, MAP_SHARED, current_call, 0);
+	const char *path = text_or(getenv("LD_LIBRARY_PATH"), "");
+	if (added > 0 && strlen(path) > (size_t)added) {
+		setenv("LD_LIBRARY_PATH", text_copy(path + added + 1), 1);
+	} else if (added > 0) {
+		unsetenv("LD_LIBRARY_PATH");
+	}
+}
+
+void worker_main(char **arguments)
+{
+	int socket = text_number(arguments[0]);
+	int shared = text_number(arguments[1]);
+	struct current_call *page = mmap(NULL, sizeof(*page), PROT_WRITE, MAP_SHARED, shared, 0);
 	FILE *tasks = fdopen(socket, "r");
 	if (page == MAP_FAILED || !tasks) {
 		fatal("%s is for egldoctor's own use", WORKER_FLAG);
 	}
-	close(current_call);
+	close(shared);
 	fcntl(socket, F_SETFD, FD_CLOEXEC);
 	setvbuf(stdout, NULL, _IONBF, 0);
+	restore_library_path(text_number(arguments[2]));
+	bus_error_watch(page);
 	call_connect(socket, page);
 
 	char *line = NULL;
@@ -47,15 +87,11 @@ void worker_main(int socket, int current_call)
 		if (!task) {
 			break;
 		}
+#ifdef __GLIBC__
 		/* The newest handler runs first. */
 		on_exit(leave_at_once, NULL);
-		struct answer *answer = RECORD_NEW(answer);
-		call_start_task(task);
-		functions[task->kind](task, answer);
-		if (task->ld_debug) {
-			answer->dependencies = library_failed_requests();
-		}
-		call_finish_task(answer);
+#endif
+		run(task);
 	}
 	_exit(0);
 }

@@ -91,8 +91,23 @@ static const char *check_shape(const json_t *root)
 					   members[i]);
 		}
 	}
-	return json_array_size(json_object_get(root, "required")) ? NULL
-								  : "it requires no capability";
+	bool requires = json_array_size(json_object_get(root, "required")) > 0;
+	return requires || json_object_get(root, "program") ? NULL : "it requires no capability";
+}
+
+/* A requirement that this release cannot judge keeps the verdict that was recorded. */
+static void note_unknown_requirements(struct request *request, const json_t *root)
+{
+	const json_t *required = json_object_get(root, "required");
+	for (size_t i = 0; i < json_array_size(required); i++) {
+		const char *name = json_string_value(json_array_get(required, i));
+		const json_t *verdict =
+			json_object_get(json_object_get(root, "capabilities"), name);
+		if (names_find(capability_names, name) < 0 &&
+		    !text_is(text_or(json_string_value(verdict), ""), "pass")) {
+			texts_add(&request->unknown_failed, text_copy(name));
+		}
+	}
 }
 
 struct parsed report_parse(const char *bytes, size_t size)
@@ -109,6 +124,10 @@ struct parsed report_parse(const char *bytes, size_t size)
 		.error = check_shape(root), .is_json = true, .size = (size_t)problem.position};
 	if (!parsed.error) {
 		parsed.report = record_from_json(report_type(), root, ENCODING_TEXT, &parsed.error);
+	}
+	if (parsed.report) {
+		note_unknown_requirements(parsed.report->request, root);
+		report_complete(parsed.report);
 	}
 	return parsed;
 }

@@ -2,45 +2,26 @@
 
 #include "util/text.h"
 
-const char *const stage_names[] = {
-	"egl-load",      "egl-devices", "egl-display", "egl-config", "egl-context",
-	"gl-render",     "cl-load",     "cl-devices",  "cl-compute", "cl-gl-match",
-	"cl-gl-context", "cl-gl-share", "route",       "unknown",    NULL,
-};
-const char *const status_names[] = {"skipped", "pass", "fail", "crash", "exit", "timeout", NULL};
-const char *const capability_names[] = {"render", "gpu", "compute", "interop", "zero-copy", NULL};
-const char *const severity_names[] = {"error", "warning", "note", NULL};
-const char *const api_id_names[] = {"egl", "opencl", "sharing", NULL};
-const char *const gl_flavor_names[] = {"any", "gl", "gles", NULL};
-const char *const display_kind_names[] = {"device", "default", "surfaceless", NULL};
-const char *const loader_kind_names[] = {"none", "glvnd", "ocl-icd", "khronos", "other", NULL};
-const char *const flaw_names[] = {
-	"none",   "unreadable",  "stalls", "empty",   "bom",        "utf-16", "crlf",
-	"spaces", "extra-lines", "syntax", "version", "no-library", NULL,
-};
-const char *const route_names[] = {
-	"gl-sharing", "opaque-fd", "dma-buf", "egl-image", "glx", "cuda-gl", "host-copy", NULL,
-};
-const char *const variant_names[] = {
-	"plain",      "other-api",     "core-profile",  "pbuffer", "no-config", "not-current",
-	"no-display", "false-context", "local-symbols", "vulkan",  NULL,
-};
-const char *const remedy_kind_names[] = {
-	"repair-manifest",
-	"exclude-driver",
-	"unset-variable",
-	"drop-path-entry",
-	"add-directory",
-	"preload",
-	"register",
-	"search-system",
-	"set-variable",
-	"raise-limit",
-	"link-unversioned",
-	"default-display",
-	NULL,
-};
-const char *const mark_names[] = {"none", "pass", "fail", "warn", "skip", NULL};
+/* clang-format off */
+#define ENUM_NAME(constant, name) name,
+#define DEFINE_NAMES(tag, ROWS) const char *const tag##_names[] = {ROWS(ENUM_NAME) NULL};
+NAMED_ENUMS(DEFINE_NAMES)
+
+#define API_NAME(F, constant, name, ...) #name,
+#define API_PREFIX(F, constant, name, prefix, ...) #prefix,
+const char *const api_id_names[] = {APIS(API_NAME, _) "sharing", "unknown", NULL};
+static const char *const api_prefixes[] = {APIS(API_PREFIX, _)};
+
+#define ROW_NAME(constant, name, ...) name,
+const char *const stage_names[] = {STAGES(ROW_NAME) NULL};
+const char *const capability_names[] = {CAPABILITIES(ROW_NAME) NULL};
+
+#define STAGE_ROW(constant, name, api, phase) {API_##api, PHASE_##phase},
+static const struct { enum api_id api; enum phase phase; } stages[] = {STAGES(STAGE_ROW)};
+
+#define CAPABILITY_ROW(constant, name, api, proof) {API_##api, PROOF_##proof},
+static const struct { enum api_id api; enum proof proof; } capabilities[] = {CAPABILITIES(CAPABILITY_ROW)};
+/* clang-format on */
 
 int names_find(const char *const *names, const char *name)
 {
@@ -61,6 +42,58 @@ const char *names_join(const char *const *names, const char *separator)
 	return joined;
 }
 
+const char *api_prefix(enum api_id api)
+{
+	return api_prefixes[api];
+}
+
+enum api_id stage_api(enum stage stage)
+{
+	return stages[stage].api;
+}
+
+enum phase stage_phase(enum stage stage)
+{
+	return stages[stage].phase;
+}
+
+enum stage stage_of(enum api_id api, enum phase phase)
+{
+	for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
+		if (stages[stage].api == api && stages[stage].phase >= phase) {
+			return stage;
+		}
+	}
+	return STAGE_UNKNOWN;
+}
+
+enum api_id capability_api(enum capability capability)
+{
+	return capabilities[capability].api;
+}
+
+enum proof capability_proof(enum capability capability)
+{
+	return capabilities[capability].proof;
+}
+
+unsigned caps_of(enum api_id api)
+{
+	unsigned caps = 0;
+	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
+		if (capabilities[cap].api == api) {
+			caps |= CAP(cap);
+		}
+	}
+	return caps;
+}
+
+unsigned caps_needing(enum api_id api)
+{
+	bool shares = api == API_EGL || api == API_OPENCL;
+	return caps_of(api) | (shares ? CAPS_SHARING : 0);
+}
+
 const char *caps_join(unsigned caps, const char *separator)
 {
 	const char *joined = "";
@@ -76,27 +109,20 @@ unsigned verdicts_with(struct verdicts verdicts, enum status status)
 {
 	unsigned caps = 0;
 	for (int cap = 0; cap < CAP_COUNT; cap++) {
-		caps |= verdicts.of[cap] == status ? CAP(cap) : 0;
+		if (verdicts.of[cap] == status) {
+			caps |= CAP(cap);
+		}
 	}
 	return caps;
 }
 
 bool status_is_fatal(enum status status)
 {
-	return status >= STATUS_CRASH;
+	return status == STATUS_CRASH || status == STATUS_EXIT || status == STATUS_TIMEOUT;
 }
 
 bool route_is_zero_copy(enum route route)
 {
-	return route < ROUTE_GLX;
-}
-
-const char *api_title(enum api_id api)
-{
-	return api == API_EGL ? "EGL" : "OpenCL";
-}
-
-const char *api_loader(enum api_id api)
-{
-	return api == API_EGL ? "libEGL.so.1" : "libOpenCL.so.1";
+	return route == ROUTE_GL_SHARING || route == ROUTE_OPAQUE_FD || route == ROUTE_DMA_BUF ||
+	       route == ROUTE_EGL_IMAGE;
 }

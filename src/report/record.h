@@ -115,6 +115,10 @@ void *record_from_json(const struct record_type *type, const json_t *object, enu
 json_t *json_text(const char *text);
 json_t *json_texts(struct texts texts);
 
-/* Replaces each free text in the record, and in those below it, by what `map` returns. */
-void record_map_texts(const struct record_type *type, void *record,
-		      const char *(*map)(const char *text, void *data), void *data);
+struct text_map {
+	const char *(*map)(const char *text, const struct field *field, void *data);
+	void *data;
+};
+
+/* Replaces each text in the record, and in those below it, by what the map returns. */
+void record_map_texts(const struct record_type *type, void *record, const struct text_map *map);

@@ -1,32 +1,23 @@
 #include "report/result.h"
 
-#include <string.h>
+#include <stdint.h>
 
-const struct node *host_node(const struct host *host, const char *path)
+struct device *result_device(const struct result *result, enum api_id api, int platform, int index)
 {
-	FOR_EACH (node, host->nodes) {
-		if (text_is(node->path, path)) {
-			return node;
+	FOR_EACH (device, result->devices[api]) {
+		if (device->kind == DISPLAY_DEVICE && device->platform == platform &&
+		    device->index == index) {
+			return device;
 		}
 	}
 	return NULL;
 }
 
-bool host_is(const struct host *host, const char *setting)
+struct device *result_display(const struct result *result, enum display_kind kind)
 {
-	return text_has_word(host->settings, setting);
-}
-
-struct loader *result_loader(const struct result *result, enum api_id api)
-{
-	return result->loaders[api == API_EGL ? API_EGL : API_OPENCL];
-}
-
-struct device *result_display(const struct result *result, enum display_kind kind, int index)
-{
-	FOR_EACH (display, result->devices[API_EGL]) {
-		if (display->kind == kind && display->index == index) {
-			return display;
+	FOR_EACH (device, result->devices[API_EGL]) {
+		if (device->kind == kind) {
+			return device;
 		}
 	}
 	return NULL;
@@ -42,99 +33,129 @@ struct platform *result_platform(const struct result *result, int index)
 	return NULL;
 }
 
-struct device *result_processor(const struct result *result, int platform, int index)
+bool result_probed(const struct result *result, enum api_id api)
 {
-	FOR_EACH (processor, result->devices[API_OPENCL]) {
-		if (processor->platform == platform && processor->index == index) {
-			return processor;
-		}
-	}
-	return NULL;
+	return *result->loaders[api]->library->name;
 }
 
-struct device *attempt_display(const struct result *result, const struct attempt *attempt)
+/* A loader joins its drivers' lists in order, so their lengths tell whose a device is. */
+static const char *driver_by_position(const struct loader *loader, int index)
 {
-	FOR_EACH (display, result->devices[API_EGL]) {
-		if (display->index == attempt->egl &&
-		    (attempt->egl >= 0 || display_drawn(display))) {
-			return display;
+	struct driver_list loaded = {0};
+	FOR_EACH (driver, loader->drivers) {
+		if (driver->library->has_entry) {
+			PUSH(loaded, driver);
 		}
 	}
-	return NULL;
+	if (loaded.len == 1) {
+		return loaded.at[0]->library->name;
+	}
+	int end = 0;
+	FOR_EACH (driver, loaded) {
+		if (driver->count < 0 || driver->count > INT16_MAX || index < 0) {
+			break;
+		}
+		end += driver->count;
+		if (index < end) {
+			return driver->library->name;
+		}
+	}
+	return "";
 }
 
-const struct context *display_drawn(const struct device *display)
+const char *result_driver_of(const struct result *result, const struct device *device)
 {
-	FOR_EACH (context, display->contexts) {
-		if (passed(context->outcome) && context->drew) {
+	if (device->platform >= 0) {
+		return platform_driver(result_platform(result, device->platform));
+	}
+	return text_or(device->library,
+		       driver_by_position(result->loaders[device->api], device->index));
+}
+
+const struct context *device_drawn(const struct device *device)
+{
+	FOR_EACH (context, device->contexts) {
+		if (outcome_passed(context->outcome) && context->drew) {
 			return context;
 		}
 	}
 	return NULL;
 }
 
-const struct step *display_failure(const struct device *display)
+bool device_passed(const struct device *device)
 {
-	/* Of two APIs, the one that got further tells more. */
-	const struct step *failure = NULL;
-	FOR_EACH (context, display->contexts) {
+	return device_drawn(device) || outcome_passed(device->outcome);
+}
+
+const struct step *device_failure(const struct device *device)
+{
+	/* Of two flavours of GL, the one that got further tells more. */
+	const struct step *failure = device->outcome->failure;
+	FOR_EACH (context, device->contexts) {
 		const struct step *step = context->outcome->failure;
-		if (passed(context->outcome)) {
+		if (outcome_passed(context->outcome)) {
 			return NULL;
 		}
-		if (step &&
-		    (!failure || (step->stage > failure->stage && !step_is_fatal(failure)))) {
+		if (!step || step_is_fatal(failure)) {
+			continue;
+		}
+		if (!failure || stage_phase(step->stage) > stage_phase(failure->stage)) {
 			failure = step;
 		}
 	}
-	return display->query_failure ? display->query_failure : failure;
+	return device->query_failure ? device->query_failure : failure;
 }
 
-bool passed(const struct outcome *outcome)
+const char *device_title(const struct device *device)
 {
-	return outcome->status == STATUS_PASS;
-}
-
-bool step_is_fatal(const struct step *step)
-{
-	return step && status_is_fatal(step->status);
-}
-
-bool loader_is_split(const struct loader *loader)
-{
-	return step_is_fatal(loader->listing->failure);
-}
-
-bool name_is_software(const char *name)
-{
-	return text_matches(name, "*llvmpipe* *softpipe* *lavapipe* *swrast* *SwiftShader* SWR* "
-				  "*Software?Rasterizer* *Basic?Render?Driver*");
-}
-
-bool display_is_software(const struct device *display)
-{
-	/* The renderer decides: Zink and D3D12 reach a GPU through Mesa's "software" device. */
-	FOR_EACH (context, display->contexts) {
+	FOR_EACH (context, device->contexts) {
 		if (*context->renderer) {
-			return name_is_software(context->renderer);
+			return context->renderer;
 		}
 	}
-	return text_has_word(display->extensions, "EGL_MESA_device_software");
+	return device->name;
 }
 
-bool processor_is_software(const struct device *processor)
+const char *device_label(const struct device *device)
 {
-	return !processor->gpu || name_is_software(processor->name);
+	if (device->kind != DISPLAY_DEVICE) {
+		return text_format("%s display", display_kind_names[device->kind]);
+	}
+	if (device->platform >= 0) {
+		return text_format("%s:%d.%d", api_prefix(device->api), device->platform,
+				   device->index);
+	}
+	return text_format("%s:%d", api_prefix(device->api), device->index);
 }
 
-bool attempts_share_pair(const struct attempt *a, const struct attempt *b)
+bool device_lists(const struct device *device, const char *extension)
 {
-	return a->egl == b->egl && a->platform == b->platform && a->device == b->device;
+	return text_has_word(device->extensions, extension);
 }
 
 const char *platform_driver(const struct platform *platform)
 {
 	return platform ? text_or(platform->library, platform->name) : "";
+}
+
+struct device *attempt_gl(const struct result *result, const struct attempt *attempt)
+{
+	FOR_EACH (device, result->devices[API_EGL]) {
+		if (device->index == attempt->egl && (attempt->egl >= 0 || device_drawn(device))) {
+			return device;
+		}
+	}
+	return NULL;
+}
+
+struct device *attempt_cl(const struct result *result, const struct attempt *attempt)
+{
+	return result_device(result, API_OPENCL, attempt->platform, attempt->device);
+}
+
+bool attempt_is_plain(const struct attempt *attempt)
+{
+	return attempt->route == ROUTE_GL_SHARING && attempt->variant == VARIANT_PLAIN;
 }
 
 bool attempt_is_control(const struct attempt *attempt)
@@ -144,64 +165,52 @@ bool attempt_is_control(const struct attempt *attempt)
 	       attempt->variant == VARIANT_LOCAL_SYMBOLS;
 }
 
-const char *display_label(const struct device *display)
+bool attempt_clashed(const struct attempt *attempt)
 {
-	return display->kind == DISPLAY_DEVICE
-		       ? text_format("egl:%d", display->index)
-		       : text_format("%s display", display_kind_names[display->kind]);
+	const struct step *failure = attempt->outcome->failure;
+	return failure && stage_api(failure->stage) != API_SHARING;
 }
 
-const char *processor_label(const struct device *processor)
+bool attempts_share_pair(const struct attempt *a, const struct attempt *b)
 {
-	return text_format("cl:%d.%d", processor->platform, processor->index);
+	return a->egl == b->egl && a->platform == b->platform && a->device == b->device;
 }
 
-const char *step_code(const struct step *step)
+const char *attempt_route_label(const struct attempt *attempt)
 {
-	bool hexadecimal = text_starts(step->call, "egl") || text_starts(step->call, "gl");
-	const char *number = hexadecimal ? text_format("0x%04X", (unsigned)step->code)
-					 : text_format("%d", step->code);
-	return *step->error ? text_format("%s (%s)", step->error, number)
-			    : text_format("error %s", number);
+	if (attempt->route != ROUTE_OPAQUE_FD) {
+		return route_names[attempt->route];
+	}
+	return attempt->variant == VARIANT_VULKAN ? "opaque-fd, exported by Vulkan"
+						  : "opaque-fd, exported by CUDA";
 }
 
-const char *step_describe(const struct step *step)
+const char *attempt_variant_label(const struct attempt *attempt)
 {
-	switch (step->status) {
-	case STATUS_CRASH:
-		return text_format("%s crashed (%s)", step->call,
-				   text_or(step->error, step->message));
-	case STATUS_EXIT:
-		return text_format("%s ended the process (exit %d)", step->call, step->code);
-	case STATUS_TIMEOUT:
-		return text_format("%s did not return in time", step->call);
-	case STATUS_SKIPPED:
-		return text_format("blocked by %s", step->blocked_by);
+	switch (attempt->variant) {
+	case VARIANT_OTHER_API:
+		return attempt->flavor == FLAVOR_GLES ? "with an OpenGL ES context"
+						      : "with a desktop OpenGL context";
+	case VARIANT_CORE:
+		return "with a core profile context";
+	case VARIANT_PBUFFER:
+		return "with a pbuffer surface current";
+	case VARIANT_NO_CONFIG:
+		return "with a context that has no config";
+	case VARIANT_NOT_CURRENT:
+		return "with the GL context not current during clCreateContext";
 	default:
-		return step->code ? text_format("%s = %s", step->call, step_code(step))
-				  : text_append(step->call, ": ",
-						text_replace(step->message, "\n", "; "));
+		return "";
 	}
 }
 
-const char *library_blamed(const struct library *library)
+const char *attempt_recipe_command(const struct attempt *attempt)
 {
-	/* glibc writes "FILE: reason", and for versions sometimes "REQUIRER: FILE: version...". */
-	const char *error = library->error;
-	const char *version = strstr(error, ": version `");
-	const char *end = version ? version : strstr(error, ": ");
-	if (!end) {
-		return library->name;
+	const char *command = text_format("egldoctor recipe %s", route_names[attempt->route]);
+	/* A plain recipe tries desktop GL first, and the recipe other-api takes GLES alone. */
+	if (attempt->variant == VARIANT_PLAIN ||
+	    (attempt->variant == VARIANT_OTHER_API && attempt->flavor == FLAVOR_GL)) {
+		return command;
 	}
-	const char *blamed = text_cut(error, (size_t)(end - error));
-	const char *inner = strstr(blamed, ": ");
-	return inner ? inner + 2 : blamed;
-}
-
-const char *nvidia_file_version(const char *path)
-{
-	const char *name = path_base(path);
-	bool versioned = text_matches(
-		name, "*nvidia*.so.[0-9][0-9][0-9]*.[0-9]* libcuda.so.[0-9][0-9][0-9]*.[0-9]*");
-	return versioned ? strstr(name, ".so.") + strlen(".so.") : "";
+	return text_append(command, " ", variant_names[attempt->variant]);
 }

@@ -1,64 +1,10 @@
-/* An result: everything that was measured under one environment. */
+/* A result: everything that was measured under one environment. */
 #pragma once
 
 #include "report/host.h"
+#include "report/library.h"
 
 /* clang-format off */
-#define STEP_FIELDS(F) \
-	F(ENUM, stage, stage, "The stage that the call belongs to.") \
-	F(TEXT, _, subject, "The library, device or pair that it was made on.") \
-	F(WORD, _, call, "The function; empty for a skipped stage.") \
-	F(ENUM, status, status, "How it ended.") \
-	F(INT, _, code, "The API's error code, the signal of a crash, or the status of an exit.") \
-	F(WORD, _, error, "The code's symbolic name; empty if it has none.") \
-	F(REAL, _, ms, "How long it took.") \
-	F(TEXT, _, message, "Debug or callback text, a build log, or what was wrong with the data.") \
-	F(TEXT, _, output, "What the driver printed meanwhile.") \
-	F(TEXT, _, blocked_by, "For a skipped stage, the stage that blocked it.")
-struct step { STEP_FIELDS(MEMBER) };
-RECORD(step, STEP_FIELDS);
-
-#define OUTCOME_FIELDS(F) \
-	F(ENUM, status, status, "How the probe ended.") \
-	F(MAYBE, step, failure, "The call at which it failed.")
-struct outcome { OUTCOME_FIELDS(MEMBER) };
-RECORD(outcome, OUTCOME_FIELDS);
-
-#define LIBRARY_FIELDS(F) \
-	F(TEXT, _, name, "The name given to dlopen.") \
-	F(TEXT, _, wanted_by, "The library that asks for it at run time.") \
-	F(TEXT, _, path, "The real path that loaded.") \
-	F(TEXT, _, error, "What dlerror said.") \
-	F(FLAG, _, has_entry, "Whether it exports what the loader looks for.") \
-	F(LIST, library_file, files, "Files on disk with the name that the error blames.", .key = "copies")
-struct library { LIBRARY_FIELDS(MEMBER) };
-RECORD(library, LIBRARY_FIELDS);
-
-#define DRIVER_FIELDS(F) \
-	F(TEXT, _, manifest, "The JSON or .icd file; empty if a variable names the library.") \
-	F(ENUM, flaw, flaw, "Why the loader drops the file.") \
-	F(TEXT, _, detail, "More on the flaw.") \
-	F(PART, library, library, "The library that it names, or plainly meant to name.") \
-	F(PART, outcome, alone, "Listing its devices with no other driver registered.") \
-	F(INDEX, _, count, "The EGL devices or OpenCL platforms that it then offered.")
-struct driver { DRIVER_FIELDS(MEMBER) };
-RECORD(driver, DRIVER_FIELDS);
-
-#define LOADER_FIELDS(F) \
-	F(INLINE, outcome, listing, "") \
-	F(PART, library, library, "libEGL.so.1 or libOpenCL.so.1.", .key = "loader") \
-	F(ENUM, loader_kind, kind, "Whose rules of discovery it follows.", .key = "loader_kind") \
-	F(FLAG, _, needs_slash, "Whether it ignores a directory that lacks a trailing slash.") \
-	F(TEXT, _, override, "The variable that replaces its search path.") \
-	F(TEXTS, _, directories, "Where it looks for manifests.") \
-	F(TEXT, _, extensions, "The EGL client extensions.") \
-	F(LIST, driver, drivers, "The registered drivers, in the loader's order.") \
-	F(LIST, library, dependencies, "Libraries that a failing driver asked for in vain.", .key = "companions") \
-	F(LIST, unregistered_driver, unregistered, "Unregistered drivers; sought only after a failure.", .key = "strays") \
-	F(MAYBE, library, unversioned, "The loader under its development name.")
-struct loader { LOADER_FIELDS(MEMBER) };
-RECORD(loader, LOADER_FIELDS);
-
 #define CONTEXT_FIELDS(F) \
 	F(INLINE, outcome, outcome, "") \
 	F(ENUM, gl_flavor, flavor, "OpenGL or OpenGL ES.", .key = "api") \
@@ -95,11 +41,14 @@ RECORD(context, CONTEXT_FIELDS);
 	F(INT, _, vendor_id, "Its vendor's number.") \
 	F(TEXT, _, version, "The version of the API that it offers.") \
 	F(TEXT, _, driver_version, "The version of its driver.") \
-	F(FLAG, _, gpu, "Whether its type is GPU and not CPU.")
+	F(FLAG, _, gpu, "Whether its type is GPU and not CPU.") \
+	F(FLAG, _, no_images, "Whether it says that it has no images.") \
+	F(FLAG, _, cached, "Whether its kernel may have come from a cache, and so proves no compiler.")
 #define DISPLAY_FIELDS(F) \
-	F(ENUM, display_kind, kind, "An EGL device, or the default or surfaceless display.") \
+	F(ENUM, display_kind, kind, "An EGL device, or the default or surfaceless display.", .may_grow = true) \
 	F(MAYBE, step, query_failure, "The call at which identifying it failed.", .key = "failure")
 #define EGL_DEVICE_FIELDS(F) DISPLAY_FIELDS(F) COMMON_DEVICE_FIELDS(F)
+/* A device that draws has its outcomes in `contexts`, and any other in `outcome`. */
 struct device {
 	enum api_id api;
 	DEVICE_FIELDS(MEMBER)
@@ -128,6 +77,27 @@ RECORD(platform, PLATFORM_FIELDS);
 struct cuda_device { CUDA_DEVICE_FIELDS(MEMBER) };
 RECORD(cuda_device, CUDA_DEVICE_FIELDS);
 
+#define HOLDER_FIELDS(F) \
+	F(INT, _, pid, "The process; without a name, its number may be the host's.") \
+	F(TEXT, _, name, "Its command's name, without arguments.", .free_text = true) \
+	F(INDEX, _, mib, "The GPU memory that it holds.")
+struct holder { HOLDER_FIELDS(MEMBER) };
+RECORD(holder, HOLDER_FIELDS);
+
+#define GPU_STATE_FIELDS(F) \
+	F(TEXT, _, pci, "The GPU's PCI address.") \
+	F(TEXT, _, uuid, "Its UUID.") \
+	F(INDEX, _, total_mib, "Its memory.") \
+	F(INDEX, _, free_mib, "What is free of it, with no worker running.") \
+	F(LIST, holder, holders, "The processes that use it, the largest first.") \
+	F(FLAG, _, exclusive, "Whether one process at a time may compute on it.") \
+	F(FLAG, _, prohibited, "Whether no process may.") \
+	F(FLAG, _, mig, "Whether MIG mode is on.") \
+	F(TEXT, _, fabric_problem, "Why it has not joined its NVLink fabric.") \
+	F(TEXT, _, reset_reason, "Why it needs a reset.")
+struct gpu_state { GPU_STATE_FIELDS(MEMBER) };
+RECORD(gpu_state, GPU_STATE_FIELDS);
+
 #define TIMING_FIELDS(F) \
 	F(WORD, _, frame, "1080p, 4K or 64MiB.") \
 	F(REAL, _, ms, "The median time of a round trip.")
@@ -146,6 +116,7 @@ RECORD(timing, TIMING_FIELDS);
 	F(FLAG, _, buffers, "Whether a buffer carried data both ways.") \
 	F(FLAG, _, images, "Whether an image did.") \
 	F(TEXT, _, image_problem, "Why images do not work on a route that passes with buffers.") \
+	F(TEXT, _, caveat, "What a route that passes cannot do.") \
 	F(LIST, timing, timings, "Frame times; only for the routes command.")
 struct attempt { ATTEMPT_FIELDS(MEMBER) };
 RECORD(attempt, ATTEMPT_FIELDS);
@@ -154,11 +125,12 @@ RECORD(attempt, ATTEMPT_FIELDS);
 	F(PART, loader, loaders[API_##ID], "That API's loader and its drivers.", .key = #name) \
 	F(LIST, view, devices[API_##ID], "Its devices, with the result of the proof on each.", .key = #prefix "_devices")
 #define COMMON_RESULT_FIELDS(F) \
-	F(PART, host, host, "The machine.") \
+	F(PART, host, host, "The machine.", .required = true) \
 	F(LIST, platform, platforms, "The OpenCL platforms.", .key = "cl_platforms") \
 	F(LIST, cuda_device, cuda_devices, "The CUDA devices, where they were needed.") \
+	F(LIST, gpu_state, gpu_states, "What the GPUs' own drivers say of them; asked only after a failure.") \
 	F(LIST, attempt, attempts, "Each try at moving data between GL and OpenCL.") \
-	F(LIST, step, steps, "The driver calls.")
+	F(LIST, step, steps, "The driver calls.", .required = true)
 #define RESULT_FIELDS(F) COMMON_RESULT_FIELDS(F) APIS(API_FIELDS, F)
 struct result {
 	COMMON_RESULT_FIELDS(MEMBER)
@@ -168,41 +140,41 @@ struct result {
 RECORD(result, RESULT_FIELDS);
 /* clang-format on */
 
-struct loader *result_loader(const struct result *result, enum api_id api);
-/* These return NULL where there is no such thing. */
-struct device *result_display(const struct result *result, enum display_kind kind, int index);
+/* These return NULL where there is no such thing. `platform` is -1 in an API that has none. */
+struct device *result_device(const struct result *result, enum api_id api, int platform, int index);
+struct device *result_display(const struct result *result, enum display_kind kind);
 struct platform *result_platform(const struct result *result, int index);
-struct device *result_processor(const struct result *result, int platform, int index);
-struct device *attempt_display(const struct result *result, const struct attempt *attempt);
-/* The first context on the display that drew. */
-const struct context *display_drawn(const struct device *display);
-/* The call that keeps a display from drawing. */
-const struct step *display_failure(const struct device *display);
+/* Whether the API's loader was opened, or at least tried. */
+bool result_probed(const struct result *result, enum api_id api);
+/* What to call the device's driver: its library, or else its platform's name; or "". */
+const char *result_driver_of(const struct result *result, const struct device *device);
 
-bool passed(const struct outcome *outcome);
-/* Whether the driver crashed, hung or exited in this step. Takes NULL. */
-bool step_is_fatal(const struct step *step);
-/* Whether a driver keeps the loader from listing anything, so that the others were judged alone. */
-bool loader_is_split(const struct loader *loader);
-/* Whether a GL renderer or OpenCL device of this name runs on the CPU. */
-bool name_is_software(const char *name);
-bool display_is_software(const struct device *display);
-bool processor_is_software(const struct device *processor);
-bool attempt_is_control(const struct attempt *attempt);
-/* Whether two attempts join the same EGL device and the same OpenCL device. */
-bool attempts_share_pair(const struct attempt *a, const struct attempt *b);
+/* The first context on the device that drew, or NULL. */
+const struct context *device_drawn(const struct device *device);
+bool device_passed(const struct device *device);
+/* The call that keeps the device from passing, or NULL. */
+const struct step *device_failure(const struct device *device);
+/* Its renderer, or else its name. */
+const char *device_title(const struct device *device);
+/* "egl:0", "cl:1.0", "default display". */
+const char *device_label(const struct device *device);
+bool device_lists(const struct device *device, const char *extension);
 /* What to call the platform's driver: its library, or else its name; "" for NULL. */
 const char *platform_driver(const struct platform *platform);
 
-/* "egl:0", "default display". */
-const char *display_label(const struct device *display);
-/* "cl:1.0". */
-const char *processor_label(const struct device *processor);
-/* "CL_INVALID_OPERATION (-59)", "EGL_BAD_MATCH (0x3009)", "error -9999". */
-const char *step_code(const struct step *step);
-/* "clCreateContext = CL_INVALID_OPERATION (-59)", "eglInitialize crashed (SIGSEGV)". */
-const char *step_describe(const struct step *step);
-/* The file that a dlopen error is about, which is often a dependency. */
-const char *library_blamed(const struct library *library);
-/* "580.178.04" from the file name of an NVIDIA library, or "". */
-const char *nvidia_file_version(const char *path);
+/* The two ends of an attempt, or NULL. */
+struct device *attempt_gl(const struct result *result, const struct attempt *attempt);
+struct device *attempt_cl(const struct result *result, const struct attempt *attempt);
+/* Whether it is the standard way of sharing, with nothing changed. */
+bool attempt_is_plain(const struct attempt *attempt);
+bool attempt_is_control(const struct attempt *attempt);
+/* Whether it failed before any sharing, as the two APIs were loaded into one process. */
+bool attempt_clashed(const struct attempt *attempt);
+/* Whether two attempts join the same EGL device and the same OpenCL device. */
+bool attempts_share_pair(const struct attempt *a, const struct attempt *b);
+/* "opaque-fd, exported by CUDA". */
+const char *attempt_route_label(const struct attempt *attempt);
+/* "with a pbuffer surface current", or "" for the plain way. */
+const char *attempt_variant_label(const struct attempt *attempt);
+/* The command that prints the very program that this attempt tried. */
+const char *attempt_recipe_command(const struct attempt *attempt);

@@ -2,3 +2,6 @@
 #define DEFINE_RECORD_TYPES
 #include "report/report.h"
 #include "report/task.h"
+
+#define TASK_KIND_NAME(constant, name) name,
+const char *const task_kind_names[] = {TASK_KINDS(TASK_KIND_NAME) NULL};

@@ -1,7 +1,5 @@
 #include "report/variables.h"
 
-#include <stdlib.h>
-
 #include "util/escape.h"
 #include "util/text.h"
 
@@ -54,15 +52,21 @@ struct variables variables_merge(struct variables base, struct variables changes
 	return merged;
 }
 
-void variables_apply(struct variables changes)
+struct texts variables_entries(struct variables variables, const char *name)
 {
-	FOR_EACH (change, changes) {
-		if (change->value) {
-			setenv(change->name, change->value, 1);
-		} else {
-			unsetenv(change->name);
+	return text_split(variables_text(variables, name),
+			  text_is(name, "LD_PRELOAD") ? ": " : ":;");
+}
+
+const char *variables_without_entry(struct variables variables, const char *name, const char *entry)
+{
+	struct texts kept = {0};
+	FOR_EACH (other, variables_entries(variables, name)) {
+		if (!text_is(other, entry)) {
+			PUSH(kept, other);
 		}
 	}
+	return kept.len ? texts_join(kept, ":") : NULL;
 }
 
 const char *variable_command(const struct variable *change)

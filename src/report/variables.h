@@ -19,7 +19,10 @@ bool variables_mention(struct variables variables, const char *name);
 struct variables variables_with(struct variables variables, const char *name, const char *value);
 /* A copy of `base` with all of `changes` laid over it. */
 struct variables variables_merge(struct variables base, struct variables changes);
-/* Makes the changes in this process. */
-void variables_apply(struct variables changes);
+/* The entries of a list such as LD_LIBRARY_PATH. */
+struct texts variables_entries(struct variables variables, const char *name);
+/* That list without one entry, or NULL if nothing is left. */
+const char *variables_without_entry(struct variables variables, const char *name,
+				    const char *entry);
 /* The shell command that makes one change. */
 const char *variable_command(const struct variable *change);

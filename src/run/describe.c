@@ -1,60 +1,48 @@
-/* The second phase of `devices` and `info`: read properties, and prove nothing. */
-#include "run/plan.h"
+#include "run/describe.h"
 
-static void on_described(struct errand *errand)
+#include "api/api.h"
+
+static void on_described(struct plan_job *job)
 {
-	struct seat *seat = errand->target;
-	json_t *info = errand->job.answer->info;
-	struct step *failure = errand->job.outcome->failure;
-	if (seat->display) {
-		seat->display->info = info;
-		plan_keep_context(errand);
-	} else if (seat->processor) {
-		seat->processor->info = info;
-		seat->processor->outcome->failure = failure;
+	const struct target *target = job->about;
+	struct step *failure = job->job.outcome->failure;
+	if (target->platform) {
+		target->platform->info = job->job.reply->info;
+		target->platform->failure =
+			target->platform->failure ? target->platform->failure : failure;
+		return;
+	}
+	target->device->info = job->job.reply->info;
+	if (api_get(target->device->api)->draws) {
+		plan_keep_context(job);
 	} else {
-		seat->platform->info = info;
-		seat->platform->failure =
-			seat->platform->failure ? seat->platform->failure : failure;
+		target->device->outcome->failure = failure;
 	}
 }
 
-static void describe_display(struct survey *survey, struct seat *seat, bool software)
+static bool can_be_described(const struct target *target, const struct gpu_set *set)
 {
-	const struct device *display = seat->display;
-	struct task task =
-		plan_seat_task(seat, survey->purpose == PURPOSE_INFO ? TASK_EGL_INFO : TASK_RENDER);
-	task.flavor = FLAVOR_GL;
-	/* Only a context tells what an unnamed device is, or whether "software" reaches a GPU. */
-	bool unnamed = (!*display->uuid && !*display->pci) || !*display->name;
-	if (!display->query_failure && (survey->purpose == PURPOSE_INFO || unnamed || software)) {
-		plan_submit(survey, GROUP_OTHER, plan_seat_lane(survey, seat), task, on_described,
-			    seat);
+	if (target->platform) {
+		return !step_is_fatal(target->platform->failure);
 	}
+	return !device_failure(target->device) &&
+	       gpu_set_includes(set, gpu_set_find(set, target->device));
 }
 
-void plan_descriptions(struct survey *survey, const struct machine *machine, enum api_id api)
+void describe_api(struct plan *plan, const struct gpu_set *set, enum api_id api)
 {
-	FOR_EACH (seat, survey->seats) {
-		if (seat->started || seat->scope->api != api) {
+	FOR_EACH (target, plan->targets) {
+		if (target->started || target->drivers->api != api ||
+		    !can_be_described(target, set)) {
 			continue;
 		}
-		seat->started = true;
-		const struct row *row = seat->display
-						? machine_display_row(machine, seat->display)
-						: machine_processor_row(machine, seat->processor);
-		const struct step *failure =
-			seat->processor ? seat->processor->outcome->failure : NULL;
-		if (row && !machine_includes(machine, row)) {
-			continue;
-		}
-		if (seat->display) {
-			describe_display(survey, seat, row && row->gpu->software);
-		} else if (survey->purpose == PURPOSE_INFO && !failure &&
-			   !(seat->platform && step_is_fatal(seat->platform->failure))) {
-			plan_submit(survey, GROUP_OTHER, seat->scope->lane,
-				    plan_seat_task(seat, TASK_CL_INFO), on_described, seat)
-				->job.movable = true;
-		}
+		target->started = true;
+		struct task task = target_task(target, TASK_INFO);
+		task.flavor = FLAVOR_GL;
+		/* A context is slow to make, so each device that needs one has its own worker. */
+		bool draws = api_get(api)->draws;
+		struct lane *lane = draws ? plan_lane_of(plan, target) : target->drivers->lane;
+		plan_submit(plan, &plan->proving[api], lane, task, on_described, target)
+			->job.movable = !draws;
 	}
 }

@@ -1,17 +1,16 @@
 #include "run/fix-files.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "run/scratch.h"
 #include "util/file.h"
 #include "util/output-file.h"
 
-static const char *staging;
+/* On the file system of the fix directory, so that a trial meets what the fix will. */
+static const char *staging = "";
 
 static bool needs_directory(const struct change *change, const struct host *host)
 {
@@ -38,28 +37,13 @@ static bool write_files(const struct change *change)
 	return true;
 }
 
-static const char *make_staging(const struct host *host)
-{
-	const char *beside = path_directory(host->fix_directory);
-	const char *const places[] = {text_or(getenv("TMPDIR"), "/tmp"), "/tmp", "/dev/shm", beside,
-				      path_directory(beside)};
-	for (size_t i = 0; !staging && i < COUNT(places); i++) {
-		if (*places[i] == '/' && !strpbrk(places[i], ":;")) {
-			staging = mkdtemp(text_format("%s/egldoctor-trial-XXXXXX", places[i]));
-		}
-		if (staging) {
-			atexit(fix_files_remove_staged);
-		}
-	}
-	return staging;
-}
-
 const struct change *fix_files_stage(const struct change *change, const struct host *host)
 {
 	if (!needs_directory(change, host)) {
 		return change;
 	}
-	if (!make_staging(host)) {
+	staging = *staging ? staging : scratch_near(host->fix_directory);
+	if (!*staging) {
 		return NULL;
 	}
 	/* Files that an earlier run of env has installed stay where they are. */
@@ -84,26 +68,24 @@ const struct change *fix_files_stage(const struct change *change, const struct h
 	return write_files(staged) ? staged : NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+static const char *unstage(const char *text, const struct field *field, void *host)
 {
-	(void)info, (void)kind, (void)walk;
-	remove(path);
-	return 0;
+	(void)field;
+	return text_replace(text, staging, ((const struct host *)host)->fix_directory);
 }
 
-void fix_files_remove_staged(void)
+void fix_files_unstage(struct result *result)
 {
-	if (staging) {
-		nftw(staging, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-		staging = NULL;
+	if (*staging) {
+		record_map_texts(result_type(), result, &(struct text_map){unstage, result->host});
 	}
 }
 
-void fix_files_install(const struct change *change, const struct host *host)
+bool fix_files_install(const struct change *change, const struct host *host)
 {
 	const char *directory = host->fix_directory;
 	if (!needs_directory(change, host)) {
-		return;
+		return false;
 	}
 	mkdir(path_directory(directory), 0700);
 	mkdir(directory, 0700);
@@ -116,10 +98,5 @@ void fix_files_install(const struct change *change, const struct host *host)
 	if (!exists || !write_files(change)) {
 		fatal("cannot write the fix's files in %s: %s", directory, strerror(errno));
 	}
-}
-
-const char *fix_files_unstage(const char *text, void *host)
-{
-	return staging ? text_replace(text, staging, ((const struct host *)host)->fix_directory)
-		       : text;
+	return true;
 }

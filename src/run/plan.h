@@ -1,24 +1,20 @@
-/* What the parts of a survey have in common. */
+/* A plan holds the jobs of one result, and gathers their replies into it. */
 #pragma once
 
-#include "diagnose/verdict.h"
+#include "gpu/gpu.h"
+#include "run/caches.h"
 #include "run/pool.h"
-#include "run/survey.h"
 
-/* Jobs are counted in groups; the plan moves on when a group has none left. */
-enum group {
-	GROUP_FIND_EGL = API_EGL,
-	GROUP_FIND_CL = API_OPENCL,
-	GROUP_CUDA,
-	GROUP_RENDER,
-	GROUP_COMPUTE,
-	GROUP_SHARE,
-	GROUP_OTHER,
-	GROUP_COUNT,
+enum purpose {
+	PURPOSE_CHECK,   /* the capabilities that the request wants */
+	PURPOSE_ROUTES,  /* the same, and then every route, timed */
+	PURPOSE_DEVICES, /* who is who, and whether each works */
+	PURPOSE_INFO,    /* who is who, and every property */
+	PURPOSE_DISPLAY, /* only where the default display lands */
 };
 
-/* Drivers that load together: all of a side's, or one alone if they cannot. */
-struct scope {
+/* Drivers that load together: all of an API's, or one alone if they cannot. */
+struct driver_set {
 	enum api_id api;
 	struct driver *driver; /* NULL for all */
 	struct change *change;
@@ -27,88 +23,76 @@ struct scope {
 	int count;
 };
 
-/* How to reach a display, platform or OpenCL device. */
-struct seat {
-	struct scope *scope;
+/* How to reach a device or a platform. */
+struct target {
+	struct driver_set *drivers;
 	struct lane *lane;
 	struct task task; /* with the fields that address it */
-	struct device *display;
+	struct device *device;
 	struct platform *platform;
-	struct device *processor;
 	bool started;
 };
 
-struct errand;
-typedef void errand_callback(struct errand *errand);
+struct plan_job;
+typedef void plan_callback(struct plan_job *job);
 
-/* A job, and what the plan needs when it ends. */
-struct errand {
+struct plan_job {
 	struct job job; /* first, so that the pool's pointer is ours too */
-	struct survey *survey;
-	enum group group;
-	errand_callback *callback;
-	void *target;
+	struct plan *plan;
+	int *pending; /* the count that it is in, or NULL */
+	plan_callback *callback;
+	void *about;
 };
 
-struct pair {
-	struct seat *gl;
-	struct seat *cl;
-	const struct row *row;
-	struct lane *lane;
-	bool matched;
-	bool needs_route;
-	bool routed;
-	const struct attempt *winner; /* the gl-sharing attempt that passed */
-	size_t next_route;
-};
+struct pair_list LIST_OF(struct pair);
 
-struct survey {
+struct plan {
 	const struct request *request;
 	const struct change *change;
 	enum purpose purpose;
 	unsigned wanted;
 	struct result *result;
-	struct LIST_OF(struct errand) errands;
-	struct LIST_OF(struct seat) seats;
-	struct LIST_OF(struct scope) scopes;
-	struct LIST_OF(struct pair) pairs;
+	struct caches caches;
+	struct LIST_OF(struct plan_job) jobs;
+	struct LIST_OF(struct target) targets;
+	struct LIST_OF(struct driver_set) driver_sets;
 	struct LIST_OF(struct lane) lanes;
+	struct pair_list pairs;
 	struct step_list own_steps; /* those that no worker made */
-	int pending[GROUP_COUNT];
-	void (*on_rendered)(const struct machine *machine, void *data);
-	void *on_rendered_data;
+
+	/* Unfinished jobs. Whenever one of these counts comes to 0, `advance` is called. */
+	int listing[API_COUNT];
+	int proving[API_COUNT];
+	int numbering;
+	int sharing;
+	void (*advance)(struct plan *plan);
+
+	/* Called once, when GL's results are in, so that other work can overlap with the rest. */
+	void (*on_drawn)(const struct result *result, void *data);
+	void *on_drawn_data;
+	bool cuda_listed;
 	bool ordinals_asked;
 	bool displays_started;
 	bool pairs_started;
 };
 
-struct lane *plan_lane(struct survey *survey, const struct change *more);
+/* `more` may be NULL. */
+struct lane *plan_lane(struct plan *plan, const struct change *more);
+/* Lets its workers go. */
+void plan_release(const struct plan *plan);
 struct task plan_task(enum task_kind kind, enum api_id api, const char *subject);
-struct errand *plan_submit(struct survey *survey, enum group group, struct lane *lane,
-			   struct task task, errand_callback *callback, void *target);
-void plan_cancel(struct errand *errand);
-/* The device's own lane: the listing's lane for the first that asks, so that one GPU needs no more.
- */
-struct lane *plan_seat_lane(struct survey *survey, struct seat *seat);
-struct task plan_seat_task(const struct seat *seat, enum task_kind kind);
+struct plan_job *plan_submit(struct plan *plan, int *pending, struct lane *lane, struct task task,
+			     plan_callback *callback, void *about);
+void plan_cancel(struct plan_job *job);
 
-/* discover.c */
-void plan_discover(struct survey *survey, enum api_id api);
-void plan_cuda(struct survey *survey);
-void plan_ordinals(struct survey *survey);
-struct seat *plan_add_display(struct survey *survey, struct scope *scope, enum display_kind kind,
-			      int slot);
-/* Lists a driver's devices with no other driver registered. */
-struct errand *plan_alone(struct survey *survey, enum api_id api, struct driver *driver,
-			  enum group group);
-
-/* prove.c, describe.c, share.c: each submits what has become possible, and may be called again. */
-void plan_renders(struct survey *survey, const struct machine *machine);
-void plan_computes(struct survey *survey, const struct machine *machine);
-void plan_descriptions(struct survey *survey, const struct machine *machine, enum api_id api);
-void plan_pairs(struct survey *survey, const struct machine *machine);
-void plan_routes(struct survey *survey);
-/* Records a finished render or info job's context on its display. */
-void plan_keep_context(struct errand *errand);
-/* Whether the survey needs GL and OpenCL in one process. */
-bool plan_wants_both(const struct survey *survey);
+struct target *plan_add_target(struct plan *plan, struct driver_set *drivers, const char *subject);
+/* Adds a device to the result. `place` is its number among its driver set's devices. */
+struct target *plan_add_device(struct plan *plan, struct driver_set *drivers,
+			       enum display_kind kind, int place);
+/* The device's own lane. The first to ask gets the listing's, so that one GPU needs no more. */
+struct lane *plan_lane_of(struct plan *plan, struct target *target);
+struct task target_task(const struct target *target, enum task_kind kind);
+/* What a job that computes on the target claims, or NULL. */
+const char *target_claim(const struct target *target);
+/* Records a finished job's GL context on its target. */
+void plan_keep_context(struct plan_job *job);

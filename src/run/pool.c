@@ -2,43 +2,53 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
-#include <string.h>
 #include <sys/wait.h>
 
-#include "run/process.h"
+#include "run/claims.h"
 #include "run/progress.h"
+#include "run/reaper.h"
+#include "run/scratch.h"
 #include "run/signals.h"
+#include "run/stopwatch.h"
+#include "run/worker.h"
 #include "util/clock.h"
 
 #define MAX_WORKERS 160
 #define MAX_STEPS_PER_JOB 1000
 #define TICK_MS 20
-/* A call that has used this share of its time lets the jobs behind it go round. */
-#define STUCK_SHARE 8
-/* A worker in uninterruptible sleep cannot be killed, and must not hold the report up. */
-#define REAP_LIMIT_MS 3000
+/* A call that has used this share of its time is slow: the jobs behind it go round. */
+#define SLOW_SHARE 10
+/* A call that has hung once is given the same share, but no less than this. */
+#define MIN_SECOND_TIMEOUT_MS 1000
+/* After this many timeouts without a CPU, no verdict can be given. */
+#define STARVED_TIMEOUTS 20
 
 struct lane {
 	const struct change *change;
+	struct texts first;
 	struct LIST_OF(struct job) queue;
 	size_t next;
 	struct job *running;
 	bool released;
-	struct process process;
-	unsigned serial;  /* of the call last seen in the current call */
-	double called_ms; /* when it was first seen */
+	struct worker worker;
+	const char *claim; /* the GPU on which its worker has computed, or NULL */
+	bool runs_alone;   /* no other worker has that GPU during this job */
+
+	unsigned serial; /* of the call that is being timed */
+	struct stopwatch watch;
+	const struct step *slow_call; /* that call, once it is slow; or NULL */
+	bool hung_before;
 };
 
 static struct LIST_OF(struct lane) lanes;
-static int workers;       /* that belong to a lane */
-static pid_t dying[1024]; /* killed, but not yet reaped */
-static size_t dying_count;
+static int workers;
+static struct texts hung_calls;
 
-struct lane *lane_new(const struct change *change)
+struct lane *lane_new(const struct change *change, struct texts first)
 {
 	struct lane *lane = NEW(struct lane);
 	lane->change = change;
+	lane->first = first;
 	PUSH(lanes, lane);
 	return lane;
 }
@@ -48,31 +58,35 @@ void lane_release(struct lane *lane)
 	lane->released = true;
 }
 
+static void clear(struct job *job)
+{
+	job->outcome = RECORD_NEW(outcome);
+	job->reply = RECORD_NEW(reply);
+	job->steps = (struct step_list){0};
+}
+
 void lane_submit(struct lane *lane, struct job *job)
 {
 	job->lane = lane;
-	job->outcome = RECORD_NEW(outcome);
-	job->answer = RECORD_NEW(answer);
+	clear(job);
 	PUSH(lane->queue, job);
 }
 
-static void dismiss(struct lane *lane, bool reaped)
+static void dismiss(struct lane *lane)
 {
-	if (!lane->process.pid) {
-		return;
+	if (lane->worker.pid) {
+		reaper_add(lane->worker.pid);
+		worker_stop(&lane->worker);
+		lane->claim = NULL;
+		workers--;
 	}
-	if (!reaped && dying_count < COUNT(dying)) {
-		dying[dying_count++] = lane->process.pid;
-	}
-	process_stop(&lane->process);
-	workers--;
 }
 
 void job_cancel(struct job *job)
 {
 	if (job->lane->running == job) {
 		job->lane->running = NULL;
-		dismiss(job->lane, false);
+		dismiss(job->lane);
 	}
 	job->finished = true;
 }
@@ -90,78 +104,138 @@ static struct job *next_job(struct lane *lane)
 
 static bool hire(struct lane *lane)
 {
-	if (workers < MAX_WORKERS && process_start(&lane->process, lane->change)) {
+	if (workers < MAX_WORKERS && worker_start(&lane->worker, lane->change, lane->first)) {
 		workers++;
 		return true;
 	}
 	/* Out of room: idle workers make way, and otherwise the lane waits for busy ones. */
-	if (!workers && !dying_count) {
-		fatal("cannot start a worker: %s", strerror(errno));
+	if (!workers && !reaper_is_waiting()) {
+		worker_give_up(errno);
 	}
 	FOR_EACH (other, lanes) {
 		if (!other->running) {
-			dismiss(other, false);
+			dismiss(other);
 		}
 	}
 	return false;
 }
 
+/* Ends the idle workers that hold the GPU. Returns whether the lane has it to itself now. */
+static bool clear_gpu_for(const struct lane *lane, const char *gpu)
+{
+	bool is_free = true;
+	FOR_EACH (other, lanes) {
+		if (other == lane || !other->claim || !text_is(other->claim, gpu)) {
+			continue;
+		}
+		if (other->running) {
+			is_free = false;
+		} else {
+			dismiss(other);
+		}
+	}
+	return is_free && !reaper_is_waiting();
+}
+
+static void start_timing(struct lane *lane)
+{
+	lane->serial = lane->worker.current_call->serial;
+	lane->slow_call = NULL;
+	stopwatch_start(&lane->watch);
+}
+
 static void dispatch(struct lane *lane)
 {
 	struct job *job = lane->running ? NULL : next_job(lane);
-	if (job && job->not_before_ms <= clock_ms() && (lane->process.pid || hire(lane))) {
-		lane->running = job;
-		lane->called_ms = clock_ms();
-		/* If the worker has died meanwhile, reaping it ends the job. */
-		wire_send(lane->process.socket, task_type(), job->task);
+	if (!job || job->not_before_ms > clock_ms()) {
+		return;
+	}
+	lane->runs_alone = job->claim && claims_is_exclusive(job->claim);
+	if ((lane->runs_alone && !clear_gpu_for(lane, job->claim)) ||
+	    (!lane->worker.pid && !hire(lane))) {
+		return;
+	}
+	if (job->claim && !(lane->claim && text_is(lane->claim, job->claim))) {
+		lane->claim = job->claim;
+		claims_add(job->claim);
+	}
+	lane->running = job;
+	start_timing(lane);
+	/* If the worker has died meanwhile, reaping it ends the job. */
+	wire_send(lane->worker.socket, task_type(), job->task);
+}
+
+/* A driver may start one process at a time, so those that wait may only have been in its queue. */
+static void end_timing(struct lane *lane)
+{
+	enum step_task task = lane->slow_call ? step_task(lane->slow_call) : STEP_RUNNING;
+	lane->slow_call = NULL;
+	if (task != STEP_OPENING && task != STEP_LOADING) {
+		return;
+	}
+	FOR_EACH (other, lanes) {
+		other->watch.taken_ms = 0;
 	}
 }
 
 static void finish(struct lane *lane)
 {
 	struct job *job = lane->running;
-	job->finished = true;
 	lane->running = NULL;
-	if (lane->process.pid) {
+	end_timing(lane);
+	if (job->claim && !lane->runs_alone && step_may_be_contention(job->outcome->failure) &&
+	    claims_make_exclusive(job->claim)) {
+		clear(job);
+		return;
+	}
+	job->finished = true;
+	if (lane->worker.pid) {
 		dispatch(lane);
 	}
 	job->on_done(job);
 }
 
-static void lose(struct lane *lane, enum status status, int code, const char *message, bool reaped)
+static const char *call_key(const struct step *step)
+{
+	return text_format("%s %s", step->subject, step->call);
+}
+
+static void lose(struct lane *lane, enum status status, int code, const char *message)
 {
 	struct job *job = lane->running;
-	if (job) {
-		struct step *step = process_last_step(&lane->process, status, code);
-		if (lane->process.current_call->serial == 0 && job->task->api == API_OPENCL) {
-			step->stage = STAGE_CL_LOAD;
-		}
-		step->subject = job->task->subject;
-		step->message = message;
-		step->ms = clock_ms() - lane->called_ms;
-		PUSH(job->steps, step);
-		*job->outcome = (struct outcome){status, step};
+	if (!job) {
+		dismiss(lane);
+		return;
 	}
-	dismiss(lane, reaped);
-	if (job) {
-		finish(lane);
+	struct step *step = worker_last_step(&lane->worker, job->task, status, code);
+	step->message = message;
+	step->ms = lane->watch.taken_ms;
+	if (status == STATUS_TIMEOUT) {
+		texts_add(&hung_calls, call_key(step));
 	}
+	PUSH(job->steps, step);
+	*job->outcome = (struct outcome){status, step};
+	lane->slow_call = NULL;
+	dismiss(lane);
+	finish(lane);
 }
 
 static void receive(struct lane *lane)
 {
 	struct message *message = NULL;
 	for (enum receipt receipt;
-	     lane->process.pid && (receipt = process_receive(&lane->process, &message));) {
+	     lane->worker.pid && (receipt = worker_receive(&lane->worker, &message));) {
 		struct job *job = lane->running;
 		if (receipt == RECEIPT_GARBAGE || !job || job->steps.len > MAX_STEPS_PER_JOB) {
-			lose(lane, STATUS_CRASH, 0, "it wrote to the worker's own socket", false);
+			lose(lane, STATUS_CRASH, 0, "it wrote to the worker's own socket");
 			return;
 		}
 		if (message->step) {
 			PUSH(job->steps, message->step);
 		}
-		job->answer = message->answer ? message->answer : job->answer;
+		if (message->reply) {
+			job->reply = message->reply;
+		}
 		if (message->done) {
 			job->outcome = message->done;
 			finish(lane);
@@ -169,24 +243,19 @@ static void receive(struct lane *lane)
 	}
 }
 
-static void reap(void)
+/* The worker is left to the reaper, so that its number stays ours until its group is killed. */
+static void notice_death(struct lane *lane)
 {
-	int status = 0;
-	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-		for (size_t i = 0; i < lanes.len; i++) {
-			struct lane *lane = lanes.at[i];
-			if (lane->process.pid == pid) {
-				receive(lane);
-			}
-			if (lane->process.pid == pid && WIFSIGNALED(status)) {
-				lose(lane, STATUS_CRASH, WTERMSIG(status), "", true);
-			} else if (lane->process.pid == pid) {
-				lose(lane, STATUS_EXIT, WEXITSTATUS(status), "", true);
-			}
-		}
-		for (size_t i = 0; i < dying_count; i++) {
-			dying[i] = dying[i] == pid ? dying[--dying_count] : dying[i];
-		}
+	pid_t pid = lane->worker.pid;
+	siginfo_t info = {0};
+	if (!pid || waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+	    !info.si_pid) {
+		return;
+	}
+	receive(lane);
+	if (lane->worker.pid == pid) {
+		lose(lane, info.si_code == CLD_EXITED ? STATUS_EXIT : STATUS_CRASH, info.si_status,
+		     "");
 	}
 }
 
@@ -195,29 +264,98 @@ static void let_jobs_overtake(struct lane *lane)
 	for (size_t i = lane->next; i < lane->queue.len; i++) {
 		struct job *job = lane->queue.at[i];
 		if (job->movable && !job->finished && job->lane == lane && job != lane->running) {
-			lane_submit(lane_new(lane->change), job);
+			lane_submit(lane_new(lane->change, lane->first), job);
 			lane_release(job->lane);
 		}
 	}
 }
 
-/* Returns how long the lane's current call has taken. */
-static double watch(struct lane *lane)
+static double timeout_of(const struct lane *lane)
 {
-	if (lane->process.current_call->serial != lane->serial) {
-		lane->serial = lane->process.current_call->serial;
-		lane->called_ms = clock_ms();
-	}
-	double waited = clock_ms() - lane->called_ms;
 	double timeout = lane->running->timeout_ms;
-	if (waited > timeout / STUCK_SHARE) {
-		let_jobs_overtake(lane);
+	if (!lane->hung_before || timeout < MIN_SECOND_TIMEOUT_MS) {
+		return timeout;
 	}
-	if (waited > timeout) {
-		lose(lane, STATUS_TIMEOUT, 0, text_format("no answer after %g s", timeout / 1000),
-		     false);
+	return timeout / SLOW_SHARE > MIN_SECOND_TIMEOUT_MS ? timeout / SLOW_SHARE
+							    : MIN_SECOND_TIMEOUT_MS;
+}
+
+static void watch_slow_call(struct lane *lane)
+{
+	stopwatch_read_closely(&lane->watch, lane->worker.pid);
+	let_jobs_overtake(lane);
+	if (lane->watch.excused_ms > STARVED_TIMEOUTS * lane->running->timeout_ms) {
+		fatal("a worker was stopped or starved of CPU for %.0f s in %s; the machine is too busy to judge",
+		      lane->watch.excused_ms / 1000, lane->slow_call->call);
 	}
-	return waited;
+	if (lane->watch.taken_ms > timeout_of(lane)) {
+		lose(lane, STATUS_TIMEOUT, 0,
+		     text_format("no answer after %g s", timeout_of(lane) / 1000));
+	}
+}
+
+static void watch(struct lane *lane)
+{
+	if (lane->worker.current_call->serial != lane->serial) {
+		end_timing(lane);
+		start_timing(lane);
+	}
+	if (lane->slow_call) {
+		watch_slow_call(lane);
+		return;
+	}
+	stopwatch_read(&lane->watch);
+	if (lane->watch.taken_ms > lane->running->timeout_ms / SLOW_SHARE) {
+		lane->slow_call = worker_current_step(&lane->worker, lane->running->task);
+		lane->hung_before = texts_has(hung_calls, call_key(lane->slow_call));
+	}
+}
+
+static void watch_all(void)
+{
+	for (size_t i = 0; i < lanes.len; i++) {
+		if (lanes.at[i]->running) {
+			watch(lanes.at[i]);
+		}
+	}
+	const struct lane *slowest = NULL;
+	FOR_EACH (lane, lanes) {
+		if (lane->running && (!slowest || lane->watch.taken_ms > slowest->watch.taken_ms)) {
+			slowest = lane;
+		}
+	}
+	if (slowest) {
+		progress_show(slowest->worker.current_call, slowest->running->task->subject,
+			      slowest->watch.taken_ms);
+	}
+}
+
+static void dismiss_all(void)
+{
+	progress_clear();
+	FOR_EACH (lane, lanes) {
+		lane->running = NULL;
+		dismiss(lane);
+	}
+}
+
+/* Returns the signal that is to end this process, or 0. */
+static int await_reaper(void)
+{
+	int fatal_signal = 0;
+	for (reaper_run(); reaper_is_waiting() && !fatal_signal; reaper_run()) {
+		poll(&(struct pollfd){signals_fd(), POLLIN, 0}, 1, TICK_MS);
+		fatal_signal = signals_take();
+	}
+	return fatal_signal;
+}
+
+static _Noreturn void die_of(int number)
+{
+	dismiss_all();
+	await_reaper();
+	scratch_remove_all();
+	signals_die(number);
 }
 
 static void wait_for_news(void)
@@ -226,9 +364,9 @@ static void wait_for_news(void)
 	struct lane *owners[MAX_WORKERS + 1] = {NULL};
 	nfds_t count = 1;
 	FOR_EACH (lane, lanes) {
-		if (lane->process.pid) {
+		if (lane->worker.pid) {
 			owners[count] = lane;
-			fds[count++] = (struct pollfd){lane->process.socket, POLLIN, 0};
+			fds[count++] = (struct pollfd){lane->worker.socket, POLLIN, 0};
 		}
 	}
 	poll(fds, count, TICK_MS);
@@ -237,63 +375,55 @@ static void wait_for_news(void)
 			receive(owners[i]);
 		}
 	}
-	int fatal_signal = fds[0].revents ? signals_take() : 0;
+	if (!fds[0].revents) {
+		return;
+	}
+	int fatal_signal = signals_take();
 	if (fatal_signal) {
-		pool_close();
-		signals_die(fatal_signal);
+		die_of(fatal_signal);
 	}
-	if (fds[0].revents) {
-		reap();
+	for (size_t i = 0; i < lanes.len; i++) {
+		notice_death(lanes.at[i]);
 	}
+	reaper_run();
+}
+
+/* Returns whether any job is left. */
+static bool dispatch_all(void)
+{
+	bool busy = false;
+	FOR_EACH (lane, lanes) {
+		dispatch(lane);
+		bool idle = !lane->running && !next_job(lane);
+		if (idle && lane->released) {
+			dismiss(lane);
+		}
+		busy |= !idle;
+	}
+	return busy;
 }
 
 void pool_run(void)
 {
 	signals_catch();
-	for (;;) {
-		const struct lane *slowest = NULL;
-		double longest = 0;
-		for (size_t i = 0; i < lanes.len; i++) {
-			double waited = lanes.at[i]->running ? watch(lanes.at[i]) : 0;
-			slowest = waited > longest ? lanes.at[i] : slowest;
-			longest = waited > longest ? waited : longest;
-		}
-		if (slowest && slowest->running &&
-		    slowest->serial == slowest->process.current_call->serial) {
-			progress_show(slowest->process.current_call,
-				      slowest->running->task->subject, longest);
-		}
-		bool busy = false;
-		FOR_EACH (lane, lanes) {
-			dispatch(lane);
-			bool idle = !lane->running && !next_job(lane);
-			if (idle && lane->released) {
-				dismiss(lane, false);
-			}
-			busy = busy || !idle;
-		}
-		if (!busy) {
-			break;
-		}
+	for (watch_all(); dispatch_all(); watch_all()) {
 		wait_for_news();
 	}
 	progress_clear();
 }
 
+void pool_empty(void)
+{
+	dismiss_all();
+	int fatal_signal = await_reaper();
+	if (fatal_signal) {
+		die_of(fatal_signal);
+	}
+}
+
 void pool_close(void)
 {
-	progress_clear();
-	FOR_EACH (lane, lanes) {
-		lane->running = NULL;
-		dismiss(lane, false);
-	}
-	for (double end = clock_ms() + REAP_LIMIT_MS; dying_count && clock_ms() < end;) {
-		poll(&(struct pollfd){signals_fd(), POLLIN, 0}, 1, TICK_MS);
-		int fatal_signal = signals_take();
-		reap();
-		if (fatal_signal) {
-			signals_die(fatal_signal);
-		}
-	}
+	pool_empty();
+	scratch_remove_all();
 	signals_restore();
 }

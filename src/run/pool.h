@@ -1,11 +1,11 @@
 /*
- * Runs jobs in workers. A lane is a queue of jobs that share one worker, and so
- * what it has loaded; lanes run side by side. If a driver takes the worker
- * down, the job fails at the announced call and the lane goes on in a new one.
+ * Runs jobs in workers. A lane is a queue of jobs that share one worker, and so what it has loaded;
+ * lanes run side by side. If a driver takes the worker down, the job fails at the announced call
+ * and the lane goes on in a new one.
  */
 #pragma once
 
-#include "report/report.h"
+#include "report/change.h"
 #include "report/task.h"
 
 struct lane;
@@ -15,17 +15,23 @@ struct job {
 	void (*on_done)(struct job *job);
 	/* Whether it may leave for a lane of its own when the job ahead of it is stuck. */
 	bool movable;
+	/*
+	 * The GPU on which it computes, or NULL. If that takes one process at a time, jobs that
+	 * got in each other's way are run again, one by one.
+	 */
+	const char *claim;
 	double not_before_ms; /* on the monotonic clock */
 	double timeout_ms;    /* for any one call */
 
 	bool finished;
 	struct outcome *outcome;
-	struct answer *answer;
+	struct reply *reply;
 	struct step_list steps;
 	struct lane *lane;
 };
 
-struct lane *lane_new(const struct change *change);
+/* Its workers make the change, and look for libraries in `first` before any other directory. */
+struct lane *lane_new(const struct change *change, struct texts first);
 /* Lets the worker go whenever the lane is idle, so that its slow exit overlaps other work. */
 void lane_release(struct lane *lane);
 void lane_submit(struct lane *lane, struct job *job);
@@ -35,4 +41,6 @@ void job_cancel(struct job *job);
 /* Runs until no job is left. Callbacks may submit more. */
 void pool_run(void);
 /* Ends every worker and waits for it. */
+void pool_empty(void);
+/* The same, and then leaves the process and the disk as they were found. */
 void pool_close(void);

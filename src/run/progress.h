@@ -1,7 +1,7 @@
 /* One line on a terminal's stderr that says what a slow run is waiting for. */
 #pragma once
 
-#include "report/task.h"
+#include "probe/wire.h"
 
 /* Off until this is called, since stderr may be mixed into output that a program reads. */
 void progress_enable(void);

@@ -1,156 +1,162 @@
-/* The second phase of a check: draw on each display, and run a kernel on each OpenCL device. */
-#include "host/host.h"
-#include "run/plan.h"
+#include "run/prove.h"
+
+#include "api/api.h"
+
+static bool may_yet_pass(const struct gpu *gpu, enum api_id api)
+{
+	FOR_EACH (device, gpu->proxy[api]->devices[api]) {
+		if (!device_failure(device)) {
+			return true;
+		}
+	}
+	return false;
+}
 
 /* With --require, a software device is probed only if the GPUs do not settle the matter. */
-static bool wants_software(const struct survey *survey, const struct machine *machine,
-			   enum api_id api)
+static bool wants_software(const struct plan *plan, const struct gpu_set *set, enum api_id api)
 {
-	bool wanted = survey->request->full || !machine->counted.len;
-	FOR_EACH (counted, machine->counted) {
-		const struct row *row = counted->answers[api];
-		bool hope = false;
-		FOR_EACH (display, api == API_EGL ? row->displays : (struct device_list){0}) {
-			hope = hope || !display_failure(display);
+	FOR_EACH (gpu, set->counted) {
+		if (!may_yet_pass(gpu, api)) {
+			return true;
 		}
-		FOR_EACH (processor,
-			  api == API_OPENCL ? row->processors : (struct device_list){0}) {
-			hope = hope || !processor->outcome->failure;
-		}
-		wanted = wanted || !hope;
 	}
-	return wanted;
+	return plan->request->full || plan->purpose == PURPOSE_DEVICES || !set->counted.len;
 }
 
-/* The seats of a side that are still to be probed, GPUs first so that one inherits the warm lane.
- */
-static struct seat *next_seat(const struct survey *survey, const struct machine *machine,
-			      enum api_id api)
+/* One that the kernel keeps from this process is tried all the same, since that harms nobody. */
+static bool is_to_be_left_alone(const struct gpu_set *set, const struct gpu *gpu)
 {
-	struct seat *software = NULL;
-	FOR_EACH (seat, survey->seats) {
-		if (seat->started || seat->scope->api != api || seat->platform) {
+	return !gpu_set_includes(set, gpu) ||
+	       (gpu != set->selected && gpu->allocation == GPU_HIDDEN && gpu_is_anothers(set, gpu));
+}
+
+/* GPUs come first, so that one of them inherits the warm lane. */
+static struct target *next_target(const struct plan *plan, const struct gpu_set *set,
+				  enum api_id api)
+{
+	struct target *software = NULL;
+	FOR_EACH (target, plan->targets) {
+		if (target->started || target->drivers->api != api || !target->device) {
 			continue;
 		}
-		const struct row *row = api == API_EGL
-						? machine_display_row(machine, seat->display)
-						: machine_processor_row(machine, seat->processor);
-		if (!row || !machine_includes(machine, row)) {
+		if (api_get(api)->has_one_device) {
+			return target;
+		}
+		const struct gpu *gpu = gpu_set_find(set, target->device);
+		if (!gpu || is_to_be_left_alone(set, gpu)) {
 			continue;
 		}
-		if (!row->gpu->software) {
-			return seat;
+		if (!gpu->software) {
+			return target;
 		}
-		software = software ? software : seat;
+		software = software ? software : target;
 	}
-	return software && wants_software(survey, machine, api) ? software : NULL;
+	return software && wants_software(plan, set, api) ? software : NULL;
 }
 
-void plan_keep_context(struct errand *errand)
-{
-	struct context *context = errand->job.answer->context;
-	context = context ? context : RECORD_NEW(context);
-	context->flavor = context->flavor ? context->flavor : errand->job.task->flavor;
-	context->outcome = errand->job.outcome;
-	PUSH(((struct seat *)errand->target)->display->contexts, context);
-}
+static void draw(struct plan *plan, struct target *target, enum gl_flavor flavor);
 
-static void render(struct survey *survey, struct seat *seat, enum gl_flavor flavor);
-
-static void on_rendered(struct errand *errand)
+static void on_drawn(struct plan_job *job)
 {
-	const struct request *request = errand->survey->request;
-	const struct step *failure = errand->job.outcome->failure;
-	struct seat *seat = errand->target;
-	plan_keep_context(errand);
-	bool api_is_open = request->flavor == FLAVOR_ANY && !request->gl_version &&
-			   errand->job.task->flavor == FLAVOR_GL;
-	bool other_may_work =
-		failure && failure->stage > STAGE_EGL_DISPLAY && failure->status != STATUS_TIMEOUT;
-	if (api_is_open && (other_may_work || (!failure && errand->job.task->thorough))) {
-		render(errand->survey, seat, FLAVOR_GLES);
+	const struct request *request = job->plan->request;
+	const struct task *task = job->job.task;
+	const struct step *failure = job->job.outcome->failure;
+	plan_keep_context(job);
+	if (request->flavor != FLAVOR_ANY || request->gl_version || task->flavor != FLAVOR_GL ||
+	    api_get(task->api)->has_one_device) {
+		return;
+	}
+	bool other_may_work = failure && stage_phase(failure->stage) > PHASE_DISPLAY &&
+			      failure->status != STATUS_TIMEOUT;
+	if (other_may_work || (!failure && task->test_front_ends)) {
+		draw(job->plan, job->about, FLAVOR_GLES);
 	}
 }
 
-static void render(struct survey *survey, struct seat *seat, enum gl_flavor flavor)
+static void draw(struct plan *plan, struct target *target, enum gl_flavor flavor)
 {
-	bool is_device = seat->display->kind == DISPLAY_DEVICE;
-	struct task task = plan_seat_task(seat, TASK_RENDER);
+	bool is_device = target->device->kind == DISPLAY_DEVICE;
+	bool is_check = plan->purpose == PURPOSE_CHECK;
+	struct task task = target_task(target, TASK_PROVE);
 	task.flavor = flavor;
 	task.subject = text_format("%s %s", task.subject, gl_flavor_names[flavor]);
-	task.thorough = is_device && survey->request->full && survey->purpose == PURPOSE_CHECK;
-	task.shallow = !is_device && seat->scope->count && !survey->request->full &&
-		       survey->purpose == PURPOSE_CHECK;
-	struct lane *lane = is_device ? plan_seat_lane(survey, seat) : seat->scope->lane;
-	seat->started = true;
-	plan_submit(survey, GROUP_RENDER, lane, task, on_rendered, seat)->job.movable = !is_device;
+	task.test_front_ends = is_device && is_check && plan->request->full;
+	task.landing_only =
+		!is_device && is_check && !plan->request->full && target->drivers->count;
+	struct lane *lane = is_device ? plan_lane_of(plan, target) : target->drivers->lane;
+	target->started = true;
+	plan_submit(plan, &plan->proving[task.api], lane, task, on_drawn, target)->job.movable =
+		!is_device;
 }
 
-/* These are what applications open, whatever the device list says. */
-static void open_platform_displays(struct survey *survey, enum gl_flavor flavor)
+static enum gl_flavor first_flavor(const struct plan *plan)
 {
-	const struct loader *loader = survey->result->loaders[API_EGL];
-	struct scope *scope = survey->scopes.at[0];
-	if (survey->displays_started || loader_is_split(loader) || *loader->library->error) {
+	return plan->request->flavor == FLAVOR_GLES ? FLAVOR_GLES : FLAVOR_GL;
+}
+
+static void on_computed(struct plan_job *job)
+{
+	struct device *device = ((struct target *)job->about)->device;
+	device->outcome = job->job.outcome;
+	device->cached = device_passed(device) &&
+			 caches_may_hide_fault(&job->plan->caches, job->job.task->path);
+}
+
+static void prove_device(struct plan *plan, struct target *target)
+{
+	const struct device *device = target->device;
+	target->started = true;
+	if (api_get(device->api)->draws) {
+		/* One that crashes when asked its name may still work, but one that hangs would
+		 * again. */
+		if (!device->query_failure || device->query_failure->status != STATUS_TIMEOUT) {
+			draw(plan, target, first_flavor(plan));
+		}
+	} else if (!device->outcome->failure) {
+		struct task task = target_task(target, TASK_PROVE);
+		task.salt = caches_salt(&plan->caches, task.path, false);
+		plan_submit(plan, &plan->proving[device->api], plan_lane_of(plan, target), task,
+			    on_computed, target)
+			->job.claim = target_claim(target);
+	}
+}
+
+static bool has_anothers_gpu(const struct gpu_set *set)
+{
+	FOR_EACH (gpu, set->all) {
+		if (gpu->allocation == GPU_HIDDEN && gpu_is_anothers(set, gpu)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* These are what programs open, whatever the device list says. */
+static void open_platform_displays(struct plan *plan, const struct gpu_set *set)
+{
+	const struct loader *loader = plan->result->loaders[API_EGL];
+	struct driver_set *drivers = plan->driver_sets.at[0];
+	bool may_land_elsewhere = plan->request->for_command && has_anothers_gpu(set);
+	if (plan->displays_started || loader_is_split(loader) || *loader->library->error ||
+	    may_land_elsewhere || (plan->purpose == PURPOSE_DEVICES && drivers->count)) {
 		return;
 	}
-	survey->displays_started = true;
-	render(survey, plan_add_display(survey, scope, DISPLAY_DEFAULT, 0), flavor);
-	if (survey->purpose == PURPOSE_CHECK && (survey->request->full || !scope->count) &&
-	    text_has_word(loader->extensions, "EGL_MESA_platform_surfaceless")) {
-		render(survey, plan_add_display(survey, scope, DISPLAY_SURFACELESS, 0), flavor);
+	plan->displays_started = true;
+	draw(plan, plan_add_device(plan, drivers, DISPLAY_DEFAULT, 0), first_flavor(plan));
+	if (plan->purpose != PURPOSE_DISPLAY && (plan->request->full || !drivers->count) &&
+	    egl_has_surfaceless(loader)) {
+		draw(plan, plan_add_device(plan, drivers, DISPLAY_SURFACELESS, 0),
+		     first_flavor(plan));
 	}
 }
 
-void plan_renders(struct survey *survey, const struct machine *machine)
+void prove_api(struct plan *plan, const struct gpu_set *set, enum api_id api)
 {
-	enum gl_flavor flavor = survey->request->flavor == FLAVOR_GLES ? FLAVOR_GLES : FLAVOR_GL;
-	if (!(survey->wanted & CAPS_EGL) || survey->purpose == PURPOSE_UNVERSIONED) {
-		return;
+	for (struct target *target;
+	     plan->purpose != PURPOSE_DISPLAY && (target = next_target(plan, set, api));) {
+		prove_device(plan, target);
 	}
-	for (struct seat *seat;
-	     survey->purpose != PURPOSE_DISPLAY && (seat = next_seat(survey, machine, API_EGL));) {
-		seat->started = true;
-		/* A device that crashes when asked its name may still work, but one that hangs
-		 * would hang again. */
-		if (!seat->display->query_failure ||
-		    seat->display->query_failure->status != STATUS_TIMEOUT) {
-			render(survey, seat, flavor);
-		}
-	}
-	open_platform_displays(survey, flavor);
-}
-
-static void on_computed(struct errand *errand)
-{
-	((struct seat *)errand->target)->processor->outcome = errand->job.outcome;
-}
-
-/* NVIDIA's kernel cache would answer for a missing compiler, and the user's first new kernel fail.
- */
-static bool cache_may_hide_compiler(const struct survey *survey, const struct seat *seat)
-{
-	const char *version = nvidia_file_version(seat->task.path);
-	const char *const names[] = {"libnvidia-nvvm.so.4",
-				     text_format("libnvidia-compiler.so.%s", version)};
-	for (size_t i = 0; *version && i < COUNT(names); i++) {
-		if (library_is_on_path(survey->result->host, names[i])) {
-			return false;
-		}
-	}
-	return *version;
-}
-
-void plan_computes(struct survey *survey, const struct machine *machine)
-{
-	for (struct seat *seat;
-	     (survey->wanted & CAPS_CL) && (seat = next_seat(survey, machine, API_OPENCL));) {
-		seat->started = true;
-		if (!seat->processor->outcome->failure) {
-			struct task task = plan_seat_task(seat, TASK_COMPUTE);
-			task.uncached = cache_may_hide_compiler(survey, seat);
-			plan_submit(survey, GROUP_COMPUTE, plan_seat_lane(survey, seat), task,
-				    on_computed, seat);
-		}
+	if (api == API_EGL) {
+		open_platform_displays(plan, set);
 	}
 }

@@ -1,80 +1,66 @@
 #include "run/side-trials.h"
 
-#include "diagnose/remedies.h"
-#include "report/knowledge.h"
+#include "diagnose/diagnose.h"
+#include "gpu/join.h"
+#include "gpu/landing.h"
 #include "run/fix-files.h"
-#include "run/survey.h"
+#include "run/phases.h"
 
 struct side_run {
-	struct remedy *remedy;
-	struct survey *survey;
+	struct proposal_list proposals;
+	struct plan *plan;
 };
 
-static void start(struct side_trials *trials, struct remedy *remedy, enum purpose purpose)
+static struct plan *start(const struct side_trials *trials, struct proposal_list proposals)
 {
-	const struct change *staged =
-		remedy ? fix_files_stage(change_merge(trials->base, remedy->change), trials->host)
-		       : NULL;
-	if (staged) {
-		struct side_run *run = NEW(struct side_run);
-		*run = (struct side_run){remedy, survey_start(trials->host, trials->before->request,
-							      staged, purpose)};
-		survey_release(run->survey);
-		PUSH(trials->runs, run);
+	const struct history *history = trials->report->history;
+	const struct host *host = history->result->host;
+	const struct change *staged = fix_files_stage(
+		change_merge(history_change(history), proposals_change(proposals)), host);
+	if (!staged) {
+		return NULL;
 	}
+	struct plan *plan = phases_start(host, trials->report->request, staged, PURPOSE_DISPLAY);
+	plan_release(plan);
+	return plan;
 }
 
-void side_trials_start(const struct machine *machine, void *data)
+void side_trials_start(const struct result *result, void *data)
 {
 	struct side_trials *trials = data;
-	trials->before = machine;
-	if (!(request_wanted(machine->request) & CAPS_EGL) ||
-	    !machine_side_works(machine, API_EGL)) {
+	*trials = (struct side_trials){.report = trials->report};
+	trials->before = gpu_set_new(result, trials->report->request);
+	enum landing landing = landing_of_default(trials->before);
+	if (landing == LANDING_UNTRIED || landing == LANDING_GOOD) {
 		return;
 	}
-	enum landing landing = machine_default_landing(machine);
-	bool is_steered = landing != LANDING_FAILS;
-	FOR_EACH (name, text_split(DISPLAY_VARIABLES, " ")) {
-		is_steered = is_steered || variables_get(machine->result->host->variables, name);
-	}
-	if (landing != LANDING_GOOD && (trials->thorough || is_steered)) {
-		FOR_EACH (remedy, remedies_for_default_display(machine)) {
-			start(trials, remedy, PURPOSE_DISPLAY);
+	FOR_EACH (candidate, diagnose_side_candidates(trials->report, result)) {
+		struct side_run *run = NEW(struct side_run);
+		*run = (struct side_run){candidate->proposals, start(trials, candidate->proposals)};
+		if (run->plan) {
+			PUSH(trials->runs, run);
 		}
 	}
-	if (trials->thorough) {
-		start(trials, remedy_for_unversioned(machine), PURPOSE_UNVERSIONED);
+	if (trials->runs.len) {
+		trials->control = start(trials, (struct proposal_list){0});
 	}
 }
 
-static bool display_lands_well(const struct machine *before, const struct result *result)
+static enum status status_of(const struct side_trials *trials, const struct plan *plan)
 {
-	const struct device *display = result_display(result, DISPLAY_DEFAULT, -1);
-	const struct context *drawn = display ? display_drawn(display) : NULL;
-	if (!drawn || !machine_count(before, CAP_GPU)) {
-		return drawn;
-	}
-	const struct row *row = machine_landing(machine_join(result, before->request), display);
-	bool is_ours = !row;
-	FOR_EACH (counted, row ? before->counted : (struct row_list){0}) {
-		is_ours = is_ours || gpus_are_same(row->gpu, counted->gpu) ||
-			  row_relation(row, counted) == RELATION_UNKNOWN;
-	}
-	return is_ours && !name_is_software(drawn->renderer);
+	return landing_is_fixed(trials->before, gpu_set_new(plan->result, plan->request))
+		       ? STATUS_PASS
+		       : STATUS_FAIL;
 }
 
 struct trial_list side_trials_finish(const struct side_trials *trials)
 {
 	struct trial_list results = {0};
 	FOR_EACH (run, trials->runs) {
-		const struct result *result = survey_exam(run->survey);
-		const struct library *unversioned = result->loaders[API_EGL]->unversioned;
-		bool ok = run->remedy->kind == REMEDY_LINK_UNVERSIONED
-				  ? unversioned && *unversioned->path
-				  : display_lands_well(trials->before, result);
 		struct trial *trial = RECORD_NEW(trial);
-		trial->capabilities.of[CAP_RENDER] = ok ? STATUS_PASS : STATUS_FAIL;
-		PUSH(trial->remedies, run->remedy);
+		trial->proposals = run->proposals;
+		trial->capabilities.of[CAP_RENDER] = status_of(trials, run->plan);
+		trial->control = status_of(trials, trials->control);
 		PUSH(results, trial);
 	}
 	return results;

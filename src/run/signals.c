@@ -6,7 +6,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "run/fix-files.h"
+#include "util/memory.h"
 
 static int fd = -1;
 static sigset_t old_mask;
@@ -20,6 +20,8 @@ void signals_catch(void)
 	sigset_t caught;
 	sigemptyset(&caught);
 	sigaddset(&caught, SIGCHLD);
+	/* A write past ulimit -f then fails, and can be reported. */
+	sigaddset(&caught, SIGXFSZ);
 	const int fatal_signals[] = {SIGINT,    SIGTERM, SIGHUP,  SIGQUIT, SIGUSR1,
 				     SIGUSR2,   SIGALRM, SIGXCPU, SIGPIPE, SIGPROF,
 				     SIGVTALRM, SIGIO,   SIGPWR};
@@ -58,14 +60,15 @@ int signals_take(void)
 {
 	int number = 0;
 	for (struct signalfd_siginfo info; read(fd, &info, sizeof(info)) == sizeof(info);) {
-		number = info.ssi_signo == SIGCHLD ? number : (int)info.ssi_signo;
+		if (info.ssi_signo != SIGCHLD && info.ssi_signo != SIGXFSZ) {
+			number = (int)info.ssi_signo;
+		}
 	}
 	return number;
 }
 
 void signals_die(int number)
 {
-	fix_files_remove_staged();
 	signals_restore();
 	raise(number);
 	/* Process 1 of a container does not die of its own signal. */

@@ -115,7 +115,8 @@ static const char *printed(const char *text, size_t length)
 
 const char *escape_shell(const char *text)
 {
-	const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+/.,:";
+	const char *plain =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+/.,:=";
 	if (*text && !text[strspn(text, plain)]) {
 		return text;
 	}

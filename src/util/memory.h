@@ -42,6 +42,12 @@ void *list_grow(void *at, size_t len) __attribute__((returns_nonnull));
 		(list).at[(list).len++] = pushed_; \
 	} while (0)
 
+/* Visits the rows of an array. */
+#define EACH_ROW(row, array) \
+	__typeof__(&(array)[0]) row = (array); \
+	row < (array) + COUNT(array); \
+	row++
+
 /* Visits the items that the list has now. The outer loop runs once, to evaluate `list` once. */
 #define FOR_EACH(item, list) \
 	for (__typeof__(list) item##_all = (list), *item##_once = &item##_all; item##_once; \

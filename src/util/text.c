@@ -101,18 +101,28 @@ bool text_has_word(const char *list, const char *word)
 	return false;
 }
 
-bool text_matches(const char *text, const char *patterns)
+static bool matches(const char *text, const char *patterns, int flags)
 {
 	while (*patterns) {
 		char pattern[128];
 		size_t length = strcspn(patterns, " ");
 		snprintf(pattern, sizeof(pattern), "%.*s", (int)length, patterns);
-		if (fnmatch(pattern, text, 0) == 0) {
+		if (fnmatch(pattern, text, flags) == 0) {
 			return true;
 		}
 		patterns += length + (patterns[length] == ' ');
 	}
 	return false;
+}
+
+bool text_matches(const char *text, const char *patterns)
+{
+	return patterns && matches(text, patterns, 0);
+}
+
+bool text_matches_any_case(const char *text, const char *patterns)
+{
+	return patterns && matches(text, patterns, FNM_CASEFOLD);
 }
 
 int text_number(const char *text)
@@ -158,6 +168,11 @@ struct texts text_split(const char *text, const char *separators)
 	return pieces;
 }
 
+struct texts text_words(const char *list)
+{
+	return text_split(text_or(list, ""), " ");
+}
+
 const char *texts_join(struct texts texts, const char *separator)
 {
 	size_t size = 1;
@@ -187,6 +202,13 @@ void texts_add(struct texts *texts, const char *text)
 	if (*text && !texts_has(*texts, text)) {
 		PUSH(*texts, text);
 	}
+}
+
+bool path_is_within(const char *path, const char *directory)
+{
+	size_t length = strlen(directory) - text_ends(directory, "/");
+	return *directory && strncmp(path, directory, length) == 0 &&
+	       (path[length] == '/' || !path[length]);
 }
 
 const char *path_base(const char *path)

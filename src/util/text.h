@@ -26,8 +26,9 @@ bool text_starts(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 /* Whether the space-separated list holds the whole word. */
 bool text_has_word(const char *list, const char *word);
-/* Whether the text matches one of the space-separated shell patterns. */
+/* Whether the text matches one of the space-separated shell patterns. NULL has none. */
 bool text_matches(const char *text, const char *patterns);
+bool text_matches_any_case(const char *text, const char *patterns);
 /* A whole decimal number from 0 to INT_MAX, or -1. */
 int text_number(const char *text);
 /* The first MAJOR.MINOR in the text as 10 * MAJOR + MINOR, or 0. */
@@ -36,6 +37,8 @@ int text_version(const char *text);
 const char *text_field(const char *lines, const char *key);
 const char *text_plural(size_t count, const char *noun);
 
+/* The words of a space-separated list. NULL has none. */
+struct texts text_words(const char *list);
 /* The non-empty pieces between any of the separators. */
 struct texts text_split(const char *text, const char *separators);
 const char *texts_join(struct texts texts, const char *separator);
@@ -43,5 +46,7 @@ bool texts_has(struct texts texts, const char *text);
 /* Appends the text unless it is empty or already there. */
 void texts_add(struct texts *texts, const char *text);
 
+/* Whether the path is the directory, or lies below it. */
+bool path_is_within(const char *path, const char *directory);
 const char *path_base(const char *path);
 const char *path_directory(const char *path);

@@ -86,7 +86,7 @@ old_libstdcxx() {
 	export OCL_ICD_FILENAMES=libpocl.so.2
 	doctor --require compute
 	first driver-unregistered libpocl
-	expect 'any(.findings[0].evidence[]; contains("ocl-icd, which ignores it"))'
+	first driver-unregistered "ocl-icd, which ignores it"
 	exec_cures_cl
 }
 
@@ -277,16 +277,19 @@ old_libstdcxx() {
 	exec_cures_gl
 }
 
-@test "a conda environment is probed through, and its programs get a fix" {
+@test "in a conda environment the verdict is that of its programs, and they get a fix" {
 	export CONDA_PREFIX=$T/prefix
 	mkdir -p "$T/prefix/lib"
 	cp "$LIBDIR/libstdc++.so.6" "$T/prefix/lib/"
 	doctor --require render
-	expect '.conda and all(.findings[]; .id != "conda-env-breaks")'
+	exits 0
+	expect '.host.conda_libraries != [] and all(.findings[]; .id != "conda-env-breaks")'
 	old_libstdcxx
 	doctor --require render
-	exits 0
-	expect '.findings[] | select(.id == "conda-env-breaks") | (.summary | contains("GLIBCXX")) and .fix.verified and .fix.env.LD_PRELOAD'
+	exits 1
+	first library-too-old GLIBCXX
+	expect '.findings[0].fix | .verified and .env.LD_PRELOAD'
+	has conda-env-breaks warning
 	rm "$T/prefix/lib/libstdc++.so.6"
 	private_loader libEGL.so.1
 	doctor --require render
@@ -348,13 +351,12 @@ old_libstdcxx() {
 	verified
 }
 
-@test "libEGL.so is missing: a warning, or the cause if the driver needs it" {
+@test "libEGL.so is missing: nothing, unless the driver needs it" {
 	hide_library libEGL.so
 	ln -s "/mnt${LIBDIR#/usr}/libEGL.so.1" "$T/system/"
-	doctor --require render
+	fake_both "gpu uuid=1"
+	doctor --strict
 	exits 0
-	has unversioned-library-missing warning
-	egldoctor exec -- python3 -c 'import ctypes; ctypes.CDLL("libEGL.so")'
 	fake_both "gpu uuid=1 finds-egl=unversioned"
 	doctor
 	first unversioned-library-missing

@@ -64,13 +64,13 @@ eight_gpus() {
 	eight_gpus
 	run egldoctor env --device cuda:0
 	says "export MUJOCO_EGL_DEVICE_ID=6" "export EGL_DEVICE_ID=6"
-	run egldoctor exec --device cuda:1 -- sh -c 'echo "$MUJOCO_EGL_DEVICE_ID $CUDA_VISIBLE_DEVICES"'
+	run --separate-stderr egldoctor exec --device cuda:1 -- sh -c 'echo "$MUJOCO_EGL_DEVICE_ID $CUDA_VISIBLE_DEVICES"'
 	[ "$output" = "2 7,0,6,4,5,2" ]
 }
 
-@test "an EGL index variable that is out of range, or on another GPU than CUDA's" {
+@test "an EGL index variable that is out of range, or on a GPU that is not allocated" {
 	eight_gpus
-	for value in 8:"out of range" 0:"CUDA's first GPU"; do
+	for value in 8:"out of range" 0:"not allocated"; do
 		MUJOCO_EGL_DEVICE_ID=${value%%:*} doctor --require gpu
 		expect --arg text "${value#*:}" '.findings[] | select(.id == "egl-index-wrong") | (.summary | contains($text)) and .fix.env.MUJOCO_EGL_DEVICE_ID == "6"'
 	done

@@ -9,15 +9,15 @@ nvidia_egl() {
 
 @test "the graphics half of NVIDIA's driver is absent: the advice fits the setting" {
 	nvidia_machine
-	for setting in container=docker:"docker run --gpus all -e NVIDIA_DRIVER_CAPABILITIES" container=podman:"podman run --device nvidia.com/gpu" \
-		APPTAINER_CONTAINER=x:"apptainer exec --nv" KUBERNETES_SERVICE_HOST=x:"kubectl set env"; do
+	for setting in container=docker:NVIDIA_DRIVER_CAPABILITIES container=podman:CDI \
+		APPTAINER_CONTAINER=x:--nv KUBERNETES_SERVICE_HOST=x:NVIDIA_DRIVER_CAPABILITIES; do
 		user=(env "${setting%%:*}")
 		doctor --require gpu
 		first driver-not-installed libEGL_nvidia.so.0
-		expect ".findings[0].fix.commands[0] | startswith(\"${setting#*:}\")"
+		expect ".findings[0].fix | .outside and .commands == [] and (.text | contains(\"${setting#*:}\"))"
 	done
 	replay "$report" '.host.settings = "" | .host.system_ids = "ubuntu debian" | .host.uid = 1000'
-	expect '.findings[0].fix | (.text | startswith("Without root")) and .commands == ["sudo apt-get install libnvidia-gl-580"]'
+	expect '.findings[0].fix.commands == []'
 }
 
 @test "exec never trades the GPU for software" {
@@ -98,7 +98,7 @@ nvidia_egl() {
 	doctor --require gpu
 	first node-denied /dev/dri/renderD128
 	replay "$report" '.host.nodes[0] += {mode: 432, gid: 109} | .host.settings = "container docker"'
-	expect '.findings[0].fix.commands == ["docker run --group-add 109 IMAGE"]'
+	expect '.findings[0].fix.text | contains("--group-add 109")'
 	replay "$report" '.host.nodes[0].error = 1'
 	first node-blocked EPERM
 	mounts=(--new-session --symlink /dev/tty /dev/dri/renderD128)
@@ -110,7 +110,7 @@ nvidia_egl() {
 	fake_both "gpu uuid=1 cuda=0 vendor=NVIDIA"
 	use_pocl
 	export CUDA_VISIBLE_DEVICES=
-	doctor
+	doctor --require interop
 	caps gpu=pass interop=fail
 	errors 1
 	first gpu-hidden CUDA_VISIBLE_DEVICES

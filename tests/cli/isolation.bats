@@ -203,17 +203,15 @@ dies() {
 }
 
 @test "no signal that can be caught leaves trial files behind" {
-	export TMPDIR=$T/tmp
-	mkdir "$TMPDIR"
 	ulimit -c 0
 	for signal in QUIT USR1 XCPU; do
 		fake_egl "gpu uuid=1" "on eglInitialize do=hang" "set log=$T/$signal"
 		sed -i s/1.0.0/2.0.0/ "$T/fake.json"
 		env --default-signal "$EGLDOCTOR" --require gpu >/dev/null &
 		until grep -qs eglInitialize "$T/$signal"; do sleep 0.02; done
-		[ -n "$(ls -A "$TMPDIR")" ]
+		[ -n "$(ls -A "$HOME")" ]
 		kill -"$signal" $!
 		wait $! || true
-		[ -z "$(ls -A "$TMPDIR")" ]
+		[ -z "$(ls -A "$HOME")" ]
 	done
 }

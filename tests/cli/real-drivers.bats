@@ -3,18 +3,18 @@ load helpers
 
 @test "Mesa and PoCL: render and compute pass, gpu and interop fail for the right reasons" {
 	doctor
-	exits 1
+	exits 0
 	caps render=pass gpu=fail compute=pass interop=fail zero-copy=fail
 	first no-gl-sharing "Portable Computing Language"
-	has no-gpu warning
-	errors 1
+	has no-gpu note
+	errors 0
 	expect 'any(.steps[]; .stage == "cl-gl-context" and .call == "clCreateContext" and .status == "pass")'
 	expect '[.egl_devices[0].contexts[] | select(.drew) | .api] == ["gl", "gles"]'
 }
 
 @test "the text report fits in 50 lines, and is loud about software" {
 	run egldoctor
-	exits 1
+	exits 0
 	[ "$(wc -l <<<"$output")" -le 50 ]
 	says SOFTWARE "cause: this OpenCL driver has no GL sharing" "surfaceless display"
 }

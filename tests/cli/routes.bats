@@ -38,7 +38,7 @@ teardown() {
 @test "when interop fails, the first zero-copy route that passes is the verified fix" {
 	all_routes sharing=refuse-unlisted
 	doctor
-	exits 1
+	exits 0
 	caps interop=fail zero-copy=pass
 	expect '.findings[0] | .blocks == ["interop"] and .fix.verified and .fix.commands == ["egldoctor recipe opaque-fd"]'
 	expect '[.attempts[].route] | unique == ["gl-sharing", "opaque-fd"]'

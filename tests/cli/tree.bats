@@ -221,7 +221,7 @@ load helpers
 	fake_both "$(gpus 8)" "on eglInitialize do=error"
 	doctor
 	errors 1
-	expect '[.findings[0].evidence[] | select(startswith("also on"))] | length == 7'
+	expect 'any(.findings[0].evidence[]; . == "also on 7 more GPUs")'
 }
 
 @test "--min-gpus counts working GPUs" {

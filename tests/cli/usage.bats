@@ -103,13 +103,13 @@ load helpers
 	says "$T/egldoctor-$(id -u)/"
 }
 
-@test "env prints nothing on a healthy GPU, or when the requirement cannot be met" {
+@test "env prints nothing on a healthy desktop, and makes eval fail when the requirement cannot be met" {
 	run --separate-stderr egldoctor env --require gpu
 	exits 1
-	[ -z "$output" ]
+	[ "$output" = false ]
 	says no-gpu
 	fake_egl "gpu uuid=1"
-	run egldoctor env
+	WAYLAND_DISPLAY=wayland-0 run egldoctor env
 	[ "$status $output" = "0 " ]
 }
 

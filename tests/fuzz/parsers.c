@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/manifest.h"
 #include "diagnose/diagnose.h"
-#include "diagnose/machine.h"
-#include "host/host.h"
-#include "host/manifest.h"
+#include "gpu/selector.h"
+#include "host/cards.h"
 #include "output/fleet.h"
+#include "output/redact.h"
+#include "probe/wire.h"
+#include "quirks/drivers.h"
 #include "report/identity.h"
 #include "report/load.h"
-#include "report/redact.h"
-#include "report/task.h"
 #include "util/escape.h"
 
 static void feed_report(const char *bytes, size_t size)
@@ -47,8 +48,8 @@ static void feed_message(const char *bytes, size_t size)
 	if (message && message->step) {
 		assert(step_describe(message->step));
 	}
-	if (message && message->answer) {
-		json_decref(message->answer->info);
+	if (message && message->reply) {
+		json_decref(message->reply->info);
 	}
 }
 
@@ -67,12 +68,12 @@ static void feed_manifest(const char *bytes, size_t size)
 static void feed_text(const char *text)
 {
 	struct card *card = RECORD_NEW(card);
-	struct gpu *gpu = RECORD_NEW(gpu);
+	struct gpu *gpu = gpu_new();
 	struct library *library = RECORD_NEW(library);
-	card_parse_nvidia(card, text);
+	cards_parse_nvidia(card, text);
 	library->error = text;
-	assert(nvidia_parse_version(text) && nvidia_file_version(text) && library_blamed(library) &&
-	       text_version(text) >= 0);
+	assert(cards_parse_nvidia_version(text) && driver_file_version(text) &&
+	       library_blamed(library) && text_version(text) >= 0);
 
 	gpu->pci = pci_parse(text);
 	gpu->uuid = uuid_parse(text);

@@ -6,11 +6,11 @@
 
 #include <cmocka.h>
 
-#include "diagnose/verdict.h"
-#include "host/host.h"
-#include "host/manifest.h"
+#include "api/manifest.h"
+#include "gpu/join.h"
+#include "host/cards.h"
+#include "quirks/variables.h"
 #include "report/identity.h"
-#include "report/knowledge.h"
 #include "util/escape.h"
 
 static void extensions_match_as_whole_words(void **state)
@@ -32,7 +32,7 @@ static void identities_have_one_spelling(void **state)
 			    "8dc3b8ac-9d26-659c-4bae-14f2af34c4cb");
 	assert_string_equal(uuid_parse("00000000-0000-0000-0000-000000000000"), "");
 	assert_string_equal(
-		nvidia_parse_version(
+		cards_parse_nvidia_version(
 			"NVRM version: NVIDIA UNIX x86_64 Kernel Module  367.57  Mon Oct  3"),
 		"367.57");
 }
@@ -74,16 +74,17 @@ static void text_stays_text(void **state)
 static void no_trial_may_touch_an_allocation(void **state)
 {
 	(void)state;
-	FOR_EACH (
-		name,
-		text_split(
-			"CUDA_VISIBLE_DEVICES NVIDIA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES "
-			"GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK MESA_VISIBLE_DEVICES",
-			" ")) {
-		assert_true(variable_is_recorded(name));
-		assert_false(variable_is_suspect(name, API_SHARING));
+	const char *names =
+		"CUDA_VISIBLE_DEVICES NVIDIA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES "
+		"HIP_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK CUDA_MPS_PIPE_DIRECTORY";
+	FOR_EACH (name, text_words(names)) {
+		assert_true(variable_is_known(name));
+		for (enum api_id api = 0; api <= API_SHARING; api++) {
+			assert_int_equal(variable_role(name, api), VARIABLE_OTHER);
+		}
 	}
-	assert_false(variable_is_recorded("PATH"));
+	assert_false(variable_is_known("PATH"));
+	assert_false(variable_is_known("LP_APIKEY"));
 }
 
 static void an_address_without_a_domain_finds_its_card(void **state)
@@ -91,15 +92,16 @@ static void an_address_without_a_domain_finds_its_card(void **state)
 	(void)state;
 	struct result *result = RECORD_NEW(result);
 	struct card *card = RECORD_NEW(card);
-	struct device *processor = RECORD_NEW(device);
+	struct device *device = RECORD_NEW(device);
 	card->pci = "0002:c1:00.0";
-	processor->pci = "0000:c1:00.0";
-	processor->gpu = true;
+	device->pci = "0000:c1:00.0";
+	device->gpu = true;
+	device->api = API_OPENCL;
 	PUSH(result->host->cards, card);
-	PUSH(result->devices[API_OPENCL], processor);
-	const struct machine *machine = machine_join(result, RECORD_NEW(request));
-	assert_int_equal(machine->rows.len, 1);
-	assert_string_equal(machine->rows.at[0]->gpu->pci, "0002:c1:00.0");
+	PUSH(result->devices[API_OPENCL], device);
+	const struct gpu_set *set = gpu_set_new(result, RECORD_NEW(request));
+	assert_int_equal(set->all.len, 1);
+	assert_string_equal(set->all.at[0]->pci, "0002:c1:00.0");
 }
 
 int main(void)

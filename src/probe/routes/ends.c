@@ -25,7 +25,7 @@ void ends_share(struct ends *ends, void *gl_context, cl_context_properties kind,
 	if (ends->task->route == ROUTE_GL_SHARING) {
 		call_stage(STAGE_CL_GL_SHARE);
 	}
-	if (!ends->task->shallow) {
+	if (!ends->task->context_only) {
 		ends->cl->queue =
 			CL_MAKE(clCreateCommandQueue, ends->cl->context, ends->target.device, 0);
 	}

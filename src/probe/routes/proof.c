@@ -1,10 +1,10 @@
-/* Proves a route by fresh data in both directions, and times it. */
+#include "probe/routes/proof.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "probe/render.h"
 #include "probe/routes/route.h"
-#include "probe/tasks.h"
 #include "util/clock.h"
 
 #define PROOF_WIDTH 64
@@ -197,13 +197,13 @@ static void measure(const struct ends *ends, struct attempt *attempt)
 	}
 }
 
-void task_route(const struct task *task, struct answer *answer)
+void task_route(const struct task *task, struct reply *reply)
 {
 	const struct route_driver *driver = drivers[task->route];
-	struct attempt *attempt = answer->attempt = RECORD_NEW(attempt);
+	struct attempt *attempt = reply->attempt = RECORD_NEW(attempt);
 	struct ends ends = {.task = task};
 	attempt->unavailable = driver->connect(&ends);
-	if (*attempt->unavailable || call_failed() || task->shallow) {
+	if (*attempt->unavailable || call_failed() || task->context_only) {
 		return;
 	}
 	if (task->route == ROUTE_HOST_COPY) {
@@ -214,14 +214,15 @@ void task_route(const struct task *task, struct answer *answer)
 	}
 	call_stage(task->route == ROUTE_GL_SHARING ? STAGE_CL_GL_SHARE : STAGE_ROUTE);
 	attempt->buffers = driver->has_buffers && prove_twice(&ends, false);
-	call_checkpoint(answer);
+	call_checkpoint(reply);
 	if (driver->needs_images && ends_have_images(&ends)) {
 		attempt->images = prove_twice(&ends, true);
 	}
 	if (task->timed) {
 		measure(&ends, attempt);
 	}
-	if (task->timed && driver->has_images && !driver->needs_images && ends_have_images(&ends)) {
+	if (task->all_objects && driver->has_images && !driver->needs_images &&
+	    ends_have_images(&ends)) {
 		attempt->images = prove_twice(&ends, true);
 		attempt->image_problem = attempt->images ? "" : step_describe(call_forgive());
 	}

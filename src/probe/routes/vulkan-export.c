@@ -56,8 +56,7 @@ static VkPhysicalDevice find_gpu(const char *uuid)
 
 const char *vulkan_connect(const struct task *task)
 {
-	void *handle = call_begin("dlopen") ? dlopen("libvulkan.so.1", RTLD_LAZY) : NULL;
-	call_ignore();
+	void *handle = call_open_optional("libvulkan.so.1");
 	if (!handle) {
 		return "libvulkan.so.1 does not load";
 	}
