@@ -247,18 +247,52 @@ static EGLImageKHR fake_eglCreateImageKHR(EGLDisplay display, EGLContext context
 	return &fake_objects[(uintptr_t)name % FAKE_MAX_OBJECTS];
 }
 
+/*
+ * A dma-buf is linear RGBA in one plane, with no gaps, unless the script gives modifier=, fourcc=,
+ * planes=, or in bytes offset= and, after each row, padding=.
+ */
+static uint64_t layout(int gpu, const char *key, const char *fallback)
+{
+	return strtoull(fake_get(gpu, key, fallback), NULL, 0);
+}
+
+static EGLBoolean fake_eglExportDMABUFImageQueryMESA(EGLDisplay display, EGLImageKHR image,
+						     int *fourcc, int *planes,
+						     EGLuint64KHR *modifiers)
+{
+	(void)image;
+	ENTER_BOOLEAN(display)
+	*fourcc = (int)layout(gpu, "fourcc", "0x34324241");
+	*planes = (int)layout(gpu, "planes", "1");
+	for (int i = 0; i < *planes; i++) {
+		modifiers[i] = layout(gpu, "modifier", "0");
+	}
+	return EGL_TRUE;
+}
+
 static EGLBoolean fake_eglExportDMABUFImageMESA(EGLDisplay display, EGLImageKHR image, int *fds,
 						EGLint *pitches, EGLint *offsets)
 {
 	ENTER_BOOLEAN(display)
 	struct fake_object *texture = image;
-	*fds = memfd_create("dma-buf", 0);
-	*pitches = 4 * texture->width;
-	*offsets = 0;
-	if (ftruncate(*fds, (off_t)texture->size) != 0) {
+	size_t offset = layout(gpu, "offset", "0");
+	size_t pitch = 4 * (size_t)texture->width + layout(gpu, "padding", "0");
+	size_t size = pitch * (size_t)texture->height;
+	for (size_t i = 0; i < layout(gpu, "planes", "1"); i++) {
+		fds[i] = i ? -1 : memfd_create("dma-buf", 0);
+		pitches[i] = (EGLint)pitch;
+		offsets[i] = (EGLint)(offset + i * size);
+	}
+	if (ftruncate(*fds, (off_t)(offset + size)) != 0) {
 		return fail(EGL_BAD_ALLOC);
 	}
-	texture->data = mmap(NULL, texture->size, PROT_READ | PROT_WRITE, MAP_SHARED, *fds, 0);
+	/* Whoever reads a tiled texture row by row does not find its pixels. */
+	if (layout(gpu, "modifier", "0") == 0) {
+		uint8_t *data =
+			mmap(NULL, offset + size, PROT_READ | PROT_WRITE, MAP_SHARED, *fds, 0);
+		texture->data = data + offset;
+		texture->size = size;
+	}
 	return EGL_TRUE;
 }
 
@@ -274,6 +308,7 @@ static const struct fake_entry entries[] = {
 	ENTRY(eglCreatePbufferSurface),
 	ENTRY(eglDebugMessageControlKHR),
 	ENTRY(eglExportDMABUFImageMESA),
+	ENTRY(eglExportDMABUFImageQueryMESA),
 	ENTRY(eglGetConfigAttrib),
 	ENTRY(eglGetConfigs),
 	ENTRY(eglGetError),
@@ -299,6 +334,8 @@ static const struct fake_entry entries[] = {
 	  (void *a, EGLint b, EGLint c, void *d, EGLint *e), (a, b, c, d, e)) \
 	F(eglCreateImageKHR, Display, void *, \
 	  (void *a, void *b, EGLenum c, void *d, const EGLint *e), (a, b, c, d, e)) \
+	F(eglExportDMABUFImageQueryMESA, Display, EGLBoolean, \
+	  (void *a, void *b, int *c, int *d, EGLuint64KHR *e), (a, b, c, d, e)) \
 	F(eglExportDMABUFImageMESA, Display, EGLBoolean, \
 	  (void *a, void *b, int *c, EGLint *d, EGLint *e), (a, b, c, d, e))
 
@@ -320,7 +357,8 @@ static void *dispatch_address(const char *name)
 {
 #define DISPATCH_ENTRY(name, ...) {#name, (fake_function)dispatch_##name},
 	static const struct fake_entry dispatchers[] = {DISPATCHED(DISPATCH_ENTRY){NULL, NULL}};
-	return fake_find(dispatchers, name);
+	/* lacks= names one of them that the driver does not have. */
+	return fake_is(NO_GPU, "lacks", name) ? NULL : fake_find(dispatchers, name);
 }
 
 static void set_dispatch_index(const char *function, int index)

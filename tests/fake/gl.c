@@ -53,6 +53,22 @@ static void allocate(struct fake_object *object, size_t size, const void *data)
 	copy(object->data, size, data, size);
 }
 
+/* An exported texture may have padding after each row. */
+static uint8_t *row_of(const struct fake_object *image, int y)
+{
+	return image->data + (size_t)y * (image->size / (size_t)image->height);
+}
+
+/* Whether a call that OpenGL ES lacks may go on. */
+static bool is_desktop(void)
+{
+	if (fake_current && fake_current->gles) {
+		last_error = GL_INVALID_OPERATION;
+		return false;
+	}
+	return true;
+}
+
 /* Functions that differ only in name, as faults are scripted by name. */
 #define GENERATES(name) \
 	static void fake_##name(GLsizei count, GLuint *names) \
@@ -108,8 +124,15 @@ static void fake_glGetIntegerv(GLenum name, GLint *value)
 
 static void fake_glGetUnsignedBytei_vEXT(GLenum name, GLuint index, GLubyte *uuid)
 {
-	if (runs(__func__) && name == GL_DEVICE_UUID_EXT && index == 0) {
-		fake_uuid(gpu(), uuid);
+	if (!runs(__func__) || name != GL_DEVICE_UUID_EXT || index != 0) {
+		return;
+	}
+	fake_uuid(gpu(), uuid);
+	/* gl-uuid= is 32 hexadecimal digits, so that the GPU can be a real driver's too. */
+	const char *digits = fake_get(gpu(), "gl-uuid", "");
+	for (size_t i = 0; i < 16 && strlen(digits) == 32; i++) {
+		const char pair[] = {digits[2 * i], digits[2 * i + 1], '\0'};
+		uuid[i] = (GLubyte)strtoul(pair, NULL, 16);
 	}
 }
 
@@ -130,12 +153,14 @@ static void fake_glDrawArrays(void)
 	static const int step_x[] = {7, 0, 5, 3};
 	static const int step_y[] = {0, 11, 9, 13};
 	const struct fake_object *target = &fake_objects[attachment];
-	if (!runs(__func__) || !target->width) {
+	if (!runs(__func__) || !target->width || !target->data) {
 		return;
 	}
-	for (int i = 0; i < 4 * target->width * target->height; i++) {
-		target->data[i] = (uint8_t)(seed[i % 4] + i / 4 % target->width * step_x[i % 4] +
-					    i / 4 / target->width * step_y[i % 4]);
+	for (int y = 0; y < target->height; y++) {
+		uint8_t *row = row_of(target, y);
+		for (int i = 0; i < 4 * target->width; i++) {
+			row[i] = (uint8_t)(seed[i % 4] + i / 4 * step_x[i % 4] + y * step_y[i % 4]);
+		}
 	}
 	target->data[target->size / 2] ^= fake_is(gpu(), "pixels", "wrong") ? 0x40 : 0;
 	fake_log("drew");
@@ -164,9 +189,23 @@ static void fake_glTexImage2D(GLenum target, GLint level, GLint format, GLsizei 
 static void fake_glTexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
 				 GLsizei height, GLenum format, GLenum type, const void *pixels)
 {
-	if (runs(__func__) && target && !level && !x && !y && format && type) {
-		copy(fake_objects[texture].data, fake_objects[texture].size, pixels,
-		     (size_t)width * (size_t)height * 4);
+	const struct fake_object *image = &fake_objects[texture];
+	if (!runs(__func__) || !target || level || x || y || !format || !type || !image->data) {
+		return;
+	}
+	size_t size = (size_t)width * 4;
+	for (int row = 0; row < height && row < image->height; row++) {
+		copy(row_of(image, row), (size_t)image->width * 4,
+		     (const uint8_t *)pixels + (size_t)row * size, size);
+	}
+}
+
+static void read_rows(const struct fake_object *image, int width, int height, uint8_t *pixels)
+{
+	size_t size = (size_t)width * 4;
+	for (int row = 0; image->data && row < height && row < image->height; row++) {
+		copy(pixels + (size_t)row * size, size, row_of(image, row),
+		     (size_t)image->width * 4);
 	}
 }
 
@@ -174,15 +213,15 @@ static void fake_glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, G
 			      GLenum type, void *pixels)
 {
 	if (runs(__func__) && !x && !y && format && type) {
-		copy(pixels, (size_t)width * (size_t)height * 4, fake_objects[attachment].data,
-		     fake_objects[attachment].size);
+		read_rows(&fake_objects[attachment], width, height, pixels);
 	}
 }
 
 static void fake_glGetTexImage(GLenum target, GLint level, GLenum format, GLenum type, void *pixels)
 {
-	if (target && !level && format && type) {
-		copy(pixels, SIZE_MAX, fake_objects[texture].data, fake_objects[texture].size);
+	const struct fake_object *image = &fake_objects[texture];
+	if (is_desktop() && target && !level && format && type) {
+		read_rows(image, image->width, image->height, pixels);
 	}
 }
 
@@ -205,7 +244,9 @@ static void fake_glBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size
 
 static void fake_glGetBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, void *data)
 {
-	copy(data, (size_t)size, fake_objects[*binding(target)].data + offset, SIZE_MAX);
+	if (is_desktop()) {
+		copy(data, (size_t)size, fake_objects[*binding(target)].data + offset, SIZE_MAX);
+	}
 }
 
 static void fake_glCopyBufferSubData(GLenum from, GLenum to)
