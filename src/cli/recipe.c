@@ -1,21 +1,32 @@
 #include "cli/commands.h"
 
-/* Made by scripts/embed-recipes from src/recipes: each route's name, its lines, and NULL. */
-extern const char *const recipe_lines[];
+/* Made by scripts/embed-recipes from src/recipes. The last row is empty. */
+extern const char *const recipe_table[][3];
+
+enum column {
+	COLUMN_ROUTE,
+	COLUMN_VARIANT,
+	COLUMN_TEXT,
+};
 
 int command_recipe(const struct options *options)
 {
-	const char *name = options->arguments[0];
-	if (names_find(route_names, name) < 0) {
-		fatal("unknown route '%s'; there are: %s", name, names_join(route_names, ", "));
+	const char *route = options->arguments[0];
+	const char *variant = options->argument_count > 1 ? options->arguments[1] : "plain";
+	if (names_find(route_names, route) < 0) {
+		fatal("unknown route '%s'; there are: %s", route, names_join(route_names, ", "));
 	}
-	for (const char *const *line = recipe_lines; *line; line++) {
-		bool wanted = text_is(*line++, name);
-		for (; *line; line++) {
-			if (wanted) {
-				puts(*line);
-			}
+	const char *known = "";
+	for (size_t i = 0; recipe_table[i][COLUMN_ROUTE]; i++) {
+		const char *const *row = recipe_table[i];
+		if (!text_is(row[COLUMN_ROUTE], route)) {
+			continue;
 		}
+		if (text_is(row[COLUMN_VARIANT], variant)) {
+			fputs(row[COLUMN_TEXT], stdout);
+			return 0;
+		}
+		known = text_append(known, ", ", row[COLUMN_VARIANT]);
 	}
-	return 0;
+	fatal("unknown variant '%s' of %s; there are: %s", variant, route, known);
 }

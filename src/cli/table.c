@@ -42,7 +42,7 @@ const struct command commands[] = {
 	{"routes", command_routes, PROBING | WRITING, 0, 0, "",
 	 "try and time every way from GL to OpenCL",
 	 .details = "Exits 0 if one of them moves data."},
-	{"recipe", command_recipe, 0, 1, 1, "ROUTE",
+	{"recipe", command_recipe, 0, 1, 2, "ROUTE [VARIANT]",
 	 "print a C program for a route",
 	 .details = "egldoctor routes lists the routes. The program's first lines say how to build it."},
 	{"show", command_show, REPORTING | OPTION_REQUIRE | OPTION_STRICT, 1, 1, "REPORT",

@@ -1,34 +1,53 @@
+static int cuda_device;
+static int find_cuda_device(void);
+static void *cuda_function(const char *name);
+static void check_cuda(int code, const char *call);
+#define CUDA(name, ...) \
+	check_cuda((__extension__(__typeof__(&name)) cuda_function(#name))(__VA_ARGS__), #name)
+
+/* ==== The CUDA driver, opened at run time so that no toolkit is needed ==== */
+
 #include <dlfcn.h>
 
-/* libcuda comes with the driver. It is opened at run time, so that no toolkit is needed. */
-static inline void *cuda_function(const char *name)
+int cuInit(unsigned flags);
+int cuDeviceGetCount(int *count);
+int cuDeviceGet(int *device, int ordinal);
+int cuDeviceGetUuid(uint8_t *uuid, int device);
+
+static void *cuda_function(const char *name)
 {
 	void *library = dlopen("libcuda.so.1", RTLD_LAZY);
-	need(library != NULL, "libcuda.so.1 does not load");
-	need(dlsym(library, name) != NULL, name);
-	return dlsym(library, name);
+	if (!library) {
+		fail("libcuda.so.1, which comes with NVIDIA's driver, does not load: %s",
+		     dlerror());
+	}
+	void *function = dlsym(library, name);
+	if (!function) {
+		fail("libcuda.so.1 lacks %s", name);
+	}
+	return function;
 }
 
-#define CUDA(name, types, ...) \
-	need((__extension__(int(*) types) cuda_function(#name))(__VA_ARGS__) == 0, #name)
-
-static int cuda_device;
-
-/* Finds the CUDA device that is the current GL context's GPU, by its UUID. */
-static inline int find_cuda_device(void)
+static void check_cuda(int code, const char *call)
 {
-	uint8_t ours[16];
-	uint8_t theirs[16];
+	if (code != 0) {
+		fail("%s gave CUDA error %d", call, code);
+	}
+}
+
+/* Sets cuda_device to the GPU of the current GL context. */
+static int find_cuda_device(void)
+{
 	int count = 0;
-	get_gl_uuid(ours);
-	CUDA(cuInit, (unsigned), 0);
-	CUDA(cuDeviceGetCount, (int *), &count);
+	CUDA(cuInit, 0);
+	CUDA(cuDeviceGetCount, &count);
 	for (int i = 0; i < count; i++) {
-		CUDA(cuDeviceGet, (int *, int), &cuda_device, i);
-		CUDA(cuDeviceGetUuid, (uint8_t *, int), theirs, cuda_device);
-		if (!memcmp(ours, theirs, 16)) {
+		uint8_t uuid[16] = {0};
+		CUDA(cuDeviceGet, &cuda_device, i);
+		CUDA(cuDeviceGetUuid, uuid, cuda_device);
+		if (!memcmp(uuid, gl_uuid, sizeof(uuid))) {
 			return 1;
 		}
 	}
-	return 0;
+	return reject("%s: no CUDA device has the UUID of this GPU", gl_name);
 }

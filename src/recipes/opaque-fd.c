@@ -1,106 +1,198 @@
+#ifdef VARIANT_VULKAN
+// cc opaque-fd.c -o opaque-fd -lEGL -lOpenGL -lOpenCL -lvulkan
+/*
+ * Shares an image between a headless EGL context and OpenCL, where clCreateContext refuses the EGL
+ * display. Vulkan allocates the memory, and both APIs import it by a file descriptor.
+ * "./opaque-fd buffer" shares a buffer instead, as does a device that has no images.
+ *
+ * Debian: apt-get install gcc libc6-dev libegl-dev libgl-dev libopengl-dev ocl-icd-opencl-dev \
+ *         libvulkan-dev
+ * Fedora: dnf install gcc libglvnd-devel ocl-icd-devel opencl-headers vulkan-loader-devel
+ */
+#else
 // cc opaque-fd.c -o opaque-fd -lEGL -lOpenGL -lOpenCL -ldl
 /*
- * Shares a buffer between a headless EGL context and OpenCL with no copy, where clCreateContext
- * refuses the EGL display. The CUDA driver allocates the memory, and both APIs import it by a
- * file descriptor. Vulkan can allocate in its place: see VkExportMemoryAllocateInfo.
+ * Shares an image between a headless EGL context and OpenCL, where clCreateContext refuses the EGL
+ * display. The CUDA driver allocates the memory, and both APIs import it by a file descriptor.
+ * "./opaque-fd buffer" shares a buffer instead, as does a device that has no images.
+ *
+ * Debian: apt-get install gcc libc6-dev libegl-dev libgl-dev libopengl-dev ocl-icd-opencl-dev
+ * Fedora: dnf install gcc libglvnd-devel ocl-icd-devel opencl-headers
  */
-#include "setup.h"
+#endif
+#include "base.h"
+
+#include "headless.h"
 
 #include "opencl.h"
 
-#include "libcuda.h"
+#include "import.h"
 
-/* CUmemAllocationProp, as cuda.h has it. */
-struct allocation {
-	int type, handle_types, location_type, location_id;
-	void *win32_metadata;
-	uint64_t flags;
+#include "external.h"
+
+#include "draw.h"
+
+#include "buffer.h"
+
+/* One allocation. An import takes over its descriptor, so each API gets its own. */
+struct exported {
+	size_t size;
+	int for_gl, for_cl;
 };
 
-enum {
-	PINNED = 1,
-	POSIX_FD = 1,
-	ON_DEVICE = 1
-};
+static int can_share(void);
+static int cl_has_images(void);
+static void share_image(void);
+static void share_buffer(void);
+static int open_exporter(void);
+static struct exported export_image(void);
+static struct exported export_buffer(void);
 
-static int has_partners(void)
+int main(int argc, char **argv)
 {
-	return find_cl_device("cl_khr_external_memory_opaque_fd") && find_cuda_device();
+	if (argc > 2 || (argc == 2 && strcmp(argv[1], "buffer") != 0)) {
+		fail("the only argument is \"buffer\"");
+	}
+	/* Find a GPU on which GL, OpenCL and the exporter all have what it takes. */
+	do {
+		next_pair();
+	} while (!can_share() || !open_exporter() || !open_cl(NULL));
+
+	if (argc == 1 && cl_has_images()) {
+		share_image();
+		puts("opaque-fd: the data made the round trip in an image");
+	} else {
+		share_buffer();
+		puts("opaque-fd: the data made the round trip in a buffer");
+	}
+#ifdef VARIANT_VULKAN
+	/* Three drivers hold the memory, and their exit handlers would run in no set order. */
+	fflush(stdout);
+	_Exit(0);
+#else
+	return 0;
+#endif
 }
 
-int main(void)
+static GLuint import_into_gl(struct exported memory)
 {
-	open_gl(has_partners);
-	open_cl((cl_context_properties[]){CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0});
+	GLuint imported = 0;
+	EXTENSION(glCreateMemoryObjectsEXT)(1, &imported);
+	check_gl("glCreateMemoryObjectsEXT");
+	const GLenum type = GL_HANDLE_TYPE_OPAQUE_FD_EXT;
+	EXTENSION(glImportMemoryFdEXT)(imported, memory.size, type, memory.for_gl);
+	check_gl("glImportMemoryFdEXT");
+	return imported;
+}
 
-	/*
-	 * The size must be a multiple of the granularity, and both buffers must span all of it: on
-	 * NVIDIA, a shorter GL buffer can lose its writes without an error.
-	 */
-	const struct allocation kind = {PINNED, POSIX_FD, ON_DEVICE, cuda_device, NULL, 0};
-	size_t grain = 1;
-	uint64_t handle = 0;
-	CUDA(cuMemGetAllocationGranularity, (size_t *, const void *, int), &grain, &kind, 0);
-	size_t size = (SIZE + grain - 1) / grain * grain;
-	CUDA(cuMemCreate, (uint64_t *, size_t, const void *, uint64_t), &handle, size, &kind, 0);
+/* A shader draws into the shared memory, a kernel inverts the frame, and GL reads it again. */
+static void share_image(void)
+{
+	struct exported memory = export_image();
 
-	/* An import takes over its descriptor: export one for each, and close neither afterwards.
-	 */
-	int for_gl = -1;
-	int for_cl = -1;
-	CUDA(cuMemExportToShareableHandle, (int *, uint64_t, int, uint64_t), &for_gl, handle,
-	     POSIX_FD, 0);
-	CUDA(cuMemExportToShareableHandle, (int *, uint64_t, int, uint64_t), &for_cl, handle,
-	     POSIX_FD, 0);
+	/* GL sees the memory as a texture. */
+	GLuint imported = import_into_gl(memory);
+	GLuint texture = new_texture();
+	EXTENSION(glTexStorageMem2DEXT)(GL_TEXTURE_2D, 1, GL_RGBA8, WIDTH, HEIGHT, imported, 0);
+	check_gl("glTexStorageMem2DEXT");
 
-	GLuint memory = 0;
-	GLuint buffer = 0;
-	PROC(PFNGLCREATEMEMORYOBJECTSEXTPROC, glCreateMemoryObjectsEXT)(1, &memory);
-	PROC(PFNGLIMPORTMEMORYFDEXTPROC, glImportMemoryFdEXT)
-	(memory, size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, for_gl);
-	glGenBuffers(1, &buffer);
-	glBindBuffer(GL_ARRAY_BUFFER, buffer);
-	PROC(PFNGLBUFFERSTORAGEMEMEXTPROC, glBufferStorageMemEXT)
-	(GL_ARRAY_BUFFER, (GLsizeiptr)size, memory, 0);
-	need(glGetError() == GL_NO_ERROR, "GL cannot import the memory");
+	/* OpenCL sees it as an image. With a row pitch of 0, the driver chooses the layout. */
+	const cl_mem_properties handle[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+					    (cl_mem_properties)memory.for_cl, 0};
+	const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+	cl_image_desc shape;
+	memset(&shape, 0, sizeof(shape));
+	shape.image_type = CL_MEM_OBJECT_IMAGE2D;
+	shape.image_width = WIDTH;
+	shape.image_height = HEIGHT;
+	cl_int code = CL_SUCCESS;
+	cl_mem image = clCreateImageWithProperties(context, handle, CL_MEM_READ_WRITE, &format,
+						   &shape, NULL, &code);
+	check_cl(code, "clCreateImageWithProperties");
+	draw_into(texture);
 
-	const cl_mem_properties import[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
-					    (cl_mem_properties)for_cl, 0};
-	cl_mem shared = clCreateBufferWithProperties(context, import, CL_MEM_READ_WRITE, size, NULL,
-						     &error);
-	need_cl(error, "clCreateBufferWithProperties");
+	/* OpenCL 1.2 cannot change an image in place, so the kernel gets a copy on the device. */
+	const size_t origin[3] = {0, 0, 0};
+	const size_t region[3] = {WIDTH, HEIGHT, 1};
+	cl_mem work = clCreateBuffer(context, CL_MEM_READ_WRITE, BYTES, NULL, &code);
+	check_cl(code, "clCreateBuffer");
 
-	/*
-	 * Let only the GPU touch the shared buffer. After glGetBufferSubData on it, NVIDIA's GL
-	 * keeps a copy on the host and misses what OpenCL writes, so the CPU goes through a second
-	 * buffer.
-	 */
-	GLuint staging = 0;
-	glGenBuffers(1, &staging);
-	glBindBuffer(GL_COPY_READ_BUFFER, staging);
+	/* These two, and the reads that fill them, are only for the checks. */
+	static uint32_t seen[PIXELS], result[PIXELS];
 	for (int frame = 0; frame < FRAMES; frame++) {
-		make_frame();
-		glBufferData(GL_COPY_READ_BUFFER, SIZE, sent, GL_STREAM_DRAW);
-		glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, 0, SIZE);
-		glFinish(); /* neither driver knows of the other: GL must be done before OpenCL
-			       starts */
-		CL(CL_PROC(clEnqueueAcquireExternalMemObjectsKHR)(queue, 1, &shared, 0, NULL,
-								  NULL));
-		invert(shared);
-		CL(CL_PROC(clEnqueueReleaseExternalMemObjectsKHR)(queue, 1, &shared, 0, NULL,
-								  NULL));
+		draw_frame();
+		GL(glFinish()); /* neither driver knows of the other: GL must be done first */
+		hand_over("clEnqueueAcquireExternalMemObjectsKHR", image);
+		CL(clEnqueueCopyImageToBuffer(queue, image, work, origin, region, 0, 0, NULL,
+					      NULL));
+		CL(clEnqueueReadBuffer(queue, work, CL_TRUE, 0, BYTES, seen, 0, NULL, NULL));
+		invert(work, 0, PIXELS);
+		CL(clEnqueueCopyBufferToImage(queue, work, image, 0, origin, region, 0, NULL,
+					      NULL));
+		hand_over("clEnqueueReleaseExternalMemObjectsKHR", image);
 		CL(clFinish(queue)); /* and OpenCL before GL goes on */
-		glBufferData(GL_COPY_READ_BUFFER, SIZE, NULL, GL_STREAM_READ);
-		glCopyBufferSubData(GL_ARRAY_BUFFER, GL_COPY_READ_BUFFER, 0, 0, SIZE);
-		glGetBufferSubData(GL_COPY_READ_BUFFER, 0, SIZE, received);
-		check_frame();
+		GL(glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, result));
+		check_drawn(seen);
+		check_inverted(seen, result);
 	}
+	CL(clReleaseMemObject(image));
+}
 
-	/* The memory lives until the last of its three holders lets go. */
+static void share_buffer(void)
+{
+	struct exported memory = export_buffer();
+
+	/* On NVIDIA, a GL buffer that is shorter than the allocation can lose its writes. */
+	GLuint imported = import_into_gl(memory);
+	GLuint buffer = 0;
+	GL(glGenBuffers(1, &buffer));
+	GL(glBindBuffer(GL_ARRAY_BUFFER, buffer));
+	EXTENSION(glBufferStorageMemEXT)(GL_ARRAY_BUFFER, (GLsizeiptr)memory.size, imported, 0);
+	check_gl("glBufferStorageMemEXT");
+
+	const cl_mem_properties handle[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+					    (cl_mem_properties)memory.for_cl, 0};
+	cl_int code = CL_SUCCESS;
+	cl_mem shared = clCreateBufferWithProperties(context, handle, CL_MEM_READ_WRITE,
+						     memory.size, NULL, &code);
+	check_cl(code, "clCreateBufferWithProperties");
+
+	for (int frame = 0; frame < FRAMES; frame++) {
+		fill_buffer(buffer);
+		GL(glFinish());
+		hand_over("clEnqueueAcquireExternalMemObjectsKHR", shared);
+		invert(shared, 0, PIXELS);
+		hand_over("clEnqueueReleaseExternalMemObjectsKHR", shared);
+		CL(clFinish(queue));
+		check_buffer(buffer);
+	}
 	CL(clReleaseMemObject(shared));
-	glDeleteBuffers(1, &buffer);
-	PROC(PFNGLDELETEMEMORYOBJECTSEXTPROC, glDeleteMemoryObjectsEXT)(1, &memory);
-	CUDA(cuMemRelease, (uint64_t), handle);
-	puts("opaque-fd: the data made the round trip");
-	return 0;
+}
+
+#ifdef VARIANT_VULKAN
+#include "vulkan-export.h"
+#else
+#include "cuda-export.h"
+#endif
+
+/* ==== What this route needs ==== */
+
+static int can_share(void)
+{
+	if (!cl_imports(CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+			"cl_khr_external_memory_opaque_fd")) {
+		return 0;
+	}
+	if (!gl_lists("GL_EXT_memory_object_fd")) {
+		return reject("%s lacks GL_EXT_memory_object_fd", gl_name);
+	}
+	return may_be_one_gpu();
+}
+
+static int cl_has_images(void)
+{
+	cl_bool has_images = CL_FALSE;
+	CL(clGetDeviceInfo(partner.device, CL_DEVICE_IMAGE_SUPPORT, sizeof(has_images), &has_images,
+			   NULL));
+	return has_images != CL_FALSE;
 }
