@@ -20,7 +20,7 @@
 #define CL_LATER(F) \
 	F(clCreateBufferWithProperties) F(clCreateFromGLBuffer) F(clCreateFromGLTexture) \
 	F(clCreateImageWithProperties) F(clEnqueueAcquireGLObjects) F(clEnqueueReleaseGLObjects) \
-	F(clGetExtensionFunctionAddressForPlatform)
+	F(clGetExtensionFunctionAddressForPlatform) F(clEnqueueCopyBufferRect)
 #define CL_EXTENSIONS(F) \
 	F(clCreateFromEGLImageKHR) F(clEnqueueAcquireEGLObjectsKHR) F(clEnqueueReleaseEGLObjectsKHR) \
 	F(clEnqueueAcquireExternalMemObjectsKHR) F(clEnqueueReleaseExternalMemObjectsKHR)

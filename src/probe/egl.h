@@ -15,7 +15,8 @@
 #define EGL_OPTIONAL(F) \
 	F(eglCreateImageKHR) F(eglDebugMessageControlKHR) F(eglExportDMABUFImageMESA) \
 	F(eglGetPlatformDisplayEXT) F(eglQueryDeviceAttribEXT) F(eglQueryDeviceBinaryEXT) \
-	F(eglQueryDeviceStringEXT) F(eglQueryDevicesEXT) F(eglQueryDisplayAttribEXT)
+	F(eglQueryDeviceStringEXT) F(eglQueryDevicesEXT) F(eglQueryDisplayAttribEXT) \
+	F(eglExportDMABUFImageQueryMESA)
 /* clang-format on */
 
 struct egl {

@@ -1,6 +1,24 @@
 /* cl_khr_egl_image: OpenCL wraps an EGL image of a texture. */
 #include "probe/routes/route.h"
 
+/* The extension requires only CL_MEM_READ_ONLY, and has two errors for flags that are not offered.
+ */
+static bool refuses_writing(const struct ends *ends)
+{
+	struct frame frame = {.ends = ends, .width = PROOF_WIDTH, .height = PROOF_HEIGHT};
+	EGLImageKHR image = egl_image_open(&frame);
+	if (call_failed()) {
+		return false;
+	}
+	CL_MAKE(clCreateFromEGLImageKHR, ends->cl->context, ends->gl->display, image,
+		CL_MEM_READ_WRITE, NULL);
+	if (cl.error != CL_INVALID_VALUE && cl.error != CL_INVALID_OPERATION) {
+		return false;
+	}
+	call_forgive();
+	return true;
+}
+
 static const char *connect_ends(struct ends *ends)
 {
 	ends->target = cl_target(ends->task);
@@ -13,6 +31,7 @@ static const char *connect_ends(struct ends *ends)
 	CL_FIND(ends->target.platform, clCreateFromEGLImageKHR);
 	CL_FIND(ends->target.platform, clEnqueueAcquireEGLObjectsKHR);
 	CL_FIND(ends->target.platform, clEnqueueReleaseEGLObjectsKHR);
+	ends->read_only = refuses_writing(ends);
 	return "";
 }
 
@@ -35,8 +54,9 @@ static void open_frame(struct frame *frame)
 {
 	const struct ends *ends = frame->ends;
 	EGLImageKHR image = egl_image_open(frame);
-	frame->memory = CL_MAKE(clCreateFromEGLImageKHR, ends->cl->context, ends->gl->display,
-				image, CL_MEM_READ_WRITE, NULL);
+	frame->memory =
+		CL_MAKE(clCreateFromEGLImageKHR, ends->cl->context, ends->gl->display, image,
+			ends->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE, NULL);
 }
 
 static void acquire(struct frame *frame)

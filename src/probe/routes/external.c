@@ -1,7 +1,7 @@
 /* OpenCL's side of memory that is shared by a file descriptor. */
 #include "probe/routes/route.h"
 
-void external_import(struct frame *frame, cl_uint handle_type, int fd, size_t size, size_t pitch)
+void external_import(struct frame *frame, cl_uint handle_type, int fd, size_t size)
 {
 	cl_context context = frame->ends->cl->context;
 	const cl_mem_properties handle[] = {handle_type, (cl_mem_properties)fd, 0};
@@ -11,11 +11,11 @@ void external_import(struct frame *frame, cl_uint handle_type, int fd, size_t si
 		return;
 	}
 	const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+	/* The row pitch stays 0: Intel refuses any other without a host pointer. */
 	const cl_image_desc shape = {
 		.image_type = CL_MEM_OBJECT_IMAGE2D,
 		.image_width = (size_t)frame->width,
 		.image_height = (size_t)frame->height,
-		.image_row_pitch = pitch,
 	};
 	frame->memory = CL_MAKE(clCreateImageWithProperties, context, handle, CL_MEM_READ_WRITE,
 				&format, &shape, NULL);

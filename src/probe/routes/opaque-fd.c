@@ -65,8 +65,7 @@ static void open_frame(struct frame *frame)
 		 */
 		GL_DO(glBufferStorageMemEXT, GL_ARRAY_BUFFER, (GLsizeiptr)memory.size, imported, 0);
 	}
-	external_import(frame, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, memory.for_cl, memory.size,
-			0);
+	external_import(frame, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, memory.for_cl, memory.size);
 }
 
 const struct route_driver route_opaque_fd = {

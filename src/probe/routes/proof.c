@@ -7,8 +7,6 @@
 #include "probe/routes/route.h"
 #include "util/clock.h"
 
-#define PROOF_WIDTH 64
-#define PROOF_HEIGHT 48
 #define MAX_FRAMES 31
 #define MIN_FRAMES 5
 #define TIMING_BUDGET_MS 300
@@ -68,7 +66,7 @@ static void compute_with_opencl(const struct passage *passage, uint32_t key, uin
 		      NULL, NULL);
 	}
 	compute_run(session, buffer, frame->size / 4, key);
-	if (frame->is_image) {
+	if (frame->is_image && !frame->ends->read_only) {
 		CL_DO(clEnqueueCopyBufferToImage, session->queue, buffer, frame->memory, 0, origin,
 		      region, 0, NULL, NULL);
 	}
@@ -134,10 +132,16 @@ static bool prove(struct passage *passage)
 	gl_write(&passage->frame, words);
 	round_trip(passage, key, actual);
 	words_compare(actual, words, count, "on the way from GL");
-	gl_read(&passage->frame, actual);
 	for (size_t i = 0; i < count; i++) {
 		words[i] = compute_expect(words[i], i, key);
 	}
+	const struct ends *ends = passage->frame.ends;
+	if (ends->read_only) {
+		CL_DO(clEnqueueReadBuffer, ends->cl->queue, passage->scratch, CL_TRUE, 0,
+		      passage->frame.size, actual, 0, NULL, NULL);
+		return words_compare(actual, words, count, "after the kernel");
+	}
+	gl_read(&passage->frame, actual);
 	return words_compare(actual, words, count, "on the way back to GL");
 }
 
@@ -216,12 +220,15 @@ void task_route(const struct task *task, struct reply *reply)
 	attempt->buffers = driver->has_buffers && prove_twice(&ends, false);
 	call_checkpoint(reply);
 	if (driver->needs_images && ends_have_images(&ends)) {
-		attempt->images = prove_twice(&ends, true);
+		attempt->images = prove_twice(&ends, true) && !ends.read_only;
+	}
+	if (ends.read_only && !call_failed()) {
+		attempt->caveat = "images go only from GL to OpenCL, which gets them read-only";
 	}
 	if (task->timed) {
 		measure(&ends, attempt);
 	}
-	if (task->all_objects && driver->has_images && !driver->needs_images &&
+	if (task->all_objects && !call_failed() && driver->has_images && !driver->needs_images &&
 	    ends_have_images(&ends)) {
 		attempt->images = prove_twice(&ends, true);
 		attempt->image_problem = attempt->images ? "" : step_describe(call_forgive());

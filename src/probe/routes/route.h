@@ -7,12 +7,17 @@
 #include "probe/compute.h"
 #include "probe/context.h"
 
+/* The frame with which a route is proved. The recipes use the same size. */
+#define PROOF_WIDTH 64
+#define PROOF_HEIGHT 48
+
 /* What both ends of a route are attached to. */
 struct ends {
 	const struct task *task;
 	struct gl_context *gl;
 	struct cl_target target;
 	struct cl_session *cl;
+	bool read_only; /* OpenCL may not write the shared image */
 };
 
 /* One frame of 32-bit pixels that both ends can reach. */
@@ -60,7 +65,7 @@ bool ends_import(struct ends *ends, cl_uint handle_type, const char *extension);
 void gl_sharing_open(struct frame *frame);
 void gl_sharing_acquire(struct frame *frame);
 void gl_sharing_release(struct frame *frame);
-void external_import(struct frame *frame, cl_uint handle_type, int fd, size_t size, size_t pitch);
+void external_import(struct frame *frame, cl_uint handle_type, int fd, size_t size);
 void external_acquire(struct frame *frame);
 void external_release(struct frame *frame);
 /* Gives the frame a texture, and returns an EGL image of it. */
