@@ -126,12 +126,14 @@ use_lavapipe() {
 }
 
 @test "a recipe takes the GPU that GL, OpenCL and CUDA all have" {
-	fake_egl "gpu uuid=1" "gpu uuid=2"
+	fake_egl "gpu uuid=1" "gpu uuid=2" "gpu uuid=4"
 	fake_cl "set $IMPORTS" "gpu uuid=3 loses=opaque-fd" "gpu uuid=2"
 	fake_cuda "gpu uuid=3 cuda=0" "gpu uuid=2 cuda=1"
 	passes opaque-fd
 	passes gl-sharing
 	passes cuda-gl
+	fake_cuda "gpu uuid=3 cuda=0"
+	fails_with opaque-fd "no CUDA device has the UUID"
 }
 
 @test "a recipe names the extension, library or device that is missing" {
