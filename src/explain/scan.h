@@ -1,0 +1,30 @@
+/* Goes through a log's lines, and keeps the first sighting of each message and code. */
+#pragma once
+
+#include "explain/lines.h"
+#include "quirks/messages.h"
+#include "util/memory.h"
+
+#define QUOTE_LIMIT 200
+
+/* It has a message, a code, or a message and the code that this explains. */
+struct sighting {
+	const struct message *message;
+	const struct code *code;
+	bool guessed;                               /* nothing near the code names its API */
+	size_t line_number;                         /* 0 if the input has one line */
+	char quote[QUOTE_LIMIT + sizeof("......")]; /* empty if the input is just the code */
+	/* Its place in the input. The piece is 0 until it is seen. */
+	size_t piece;
+	size_t end;
+};
+
+struct sightings LIST_OF(struct sighting);
+
+struct scan;
+
+struct scan *scan_new(void);
+/* A line_visitor whose context is a scan. */
+void scan_line(void *context, const struct log_line *line);
+/* What was seen, in order of first appearance. */
+struct sightings scan_finish(struct scan *scan);
