@@ -1,0 +1,167 @@
+# explain, on pasted lines and on logs.
+# shellcheck disable=SC2016 # inner shells' variables
+load helpers
+
+LINES_DIR=$FIXTURES/explain
+
+# Prints the heading of each thing that explain finds.
+headings() {
+	"$EGLDOCTOR" explain "$@" | grep -v -e '^ ' -e '^$' -e '^If the program' || true
+}
+
+# Prints each heading's first word, which for a code is its name, on one line.
+names() {
+	headings "$@" | cut -d ' ' -f 1 | paste -sd ' '
+}
+
+same() {
+	[ "$1" = "$2" ] || { echo "'$1', not '$2'${3:+, for: $3}" && return 1; }
+}
+
+# Compares what a function gives for each line of a fixture with what the fixture expects.
+each_line() {
+	local row wrong=0
+	while IFS= read -r row; do
+		same "$("$1" "${row#* | }")" "${row%% | *}" "${row#* | }" || wrong=1
+	done < <(grep -v '^#' "$LINES_DIR/$2")
+	return $wrong
+}
+
+@test "each well-known line gives its own message, and no other" {
+	each_line headings messages
+}
+
+@test "every message has a line, and every code that the tables name exists" {
+	table=$ROOT/src/quirks/messages.c
+	same "$(grep -oP '\.title = "\K[^"]+' "$table" | sort)" "$(grep -v '^#' "$LINES_DIR/messages" | sed 's/ | .*//' | sort -u)"
+	while read -r name; do
+		same "$(names "$name")" "$name"
+	done < <(grep -oP '(\.code = |^\t\{)"\K\w+' "$table")
+}
+
+@test "codes are found as C, C++, Python and Rust print them" {
+	each_line names codes
+}
+
+@test "ordinary numbers, successes and other programs' errors are not findings" {
+	run --separate-stderr "$EGLDOCTOR" explain - <"$LINES_DIR/ordinary.log"
+	same "$output" ""
+	exits 2
+	while IFS= read -r line; do
+		run "$EGLDOCTOR" explain "$line"
+		exits 2
+	done <"$LINES_DIR/ordinary.log"
+}
+
+@test "a bare number gives each API's meaning, from arguments or from the input" {
+	same "$(names -9)" "CL_IMAGE_FORMAT_MISMATCH VK_ERROR_INCOMPATIBLE_DRIVER"
+	same "$(names 4294966295)" CL_PLATFORM_NOT_FOUND_KHR
+	same "$(echo 0x3009 | names -)" EGL_BAD_MATCH
+	same "$(names egl_success)" EGL_SUCCESS
+	same "$(names BadAlloc)" EGL_BAD_ALLOC
+	same "$(names error -4)" "CL_MEM_OBJECT_ALLOCATION_FAILURE VK_ERROR_DEVICE_LOST"
+	for unknown in 0x9999 12345 -99999999999999999999 8589934533 300c ""; do
+		run "$EGLDOCTOR" explain "$unknown"
+		exits 2
+	done
+	same "$(printf '%s\n' -59 12289 'error -4' | names -)" ""
+}
+
+@test "an API named on a line just before decides a bare error's number" {
+	same "$(printf 'calling vkCreateInstance\nerror: -9\n' | names -)" VK_ERROR_INCOMPATIBLE_DRIVER
+	same "$(printf 'calling clCreateContext\nerror: -6\n' | names -)" CL_OUT_OF_HOST_MEMORY
+	same "$(printf 'calling clCreateContext\na\nb\nc\nerror: -6\n' | names -)" ""
+	run "$EGLDOCTOR" explain 'Error code[-59]'
+	says "No API is named"
+	run "$EGLDOCTOR" explain 'clCreateContext: Error code[-59]'
+	[[ $output != *"No API is named"* ]]
+	says "Run: egldoctor --require interop"
+}
+
+@test "a log gives each thing once, in order, with its first line and a command" {
+	printf '%s\n' start 'vkCreateInstance failed: -9' 'mujoco.FatalError: gladLoadGL error' \
+		VK_ERROR_INCOMPATIBLE_DRIVER 'gladLoadGL error' 'eglCreateContext failed (0x3009)' >log
+	same "$(names - <log)" "VK_ERROR_INCOMPATIBLE_DRIVER MuJoCo EGL_BAD_MATCH"
+	run "$EGLDOCTOR" explain - <log
+	exits 0
+	says "line 2: vkCreateInstance failed: -9" "line 3: mujoco" "Run: egldoctor --require vulkan" \
+		MUJOCO_GL=egl "Run: egldoctor exec -- COMMAND" "Run: egldoctor trace -- COMMAND"
+}
+
+@test "a message takes the place of its code, and a code that of a general message" {
+	printf '%s\n' 'no CL platforms available' a b c 'clGetPlatformIDs: -1001' >log
+	same "$(headings - <log)" "There is no OpenCL platform"
+	run "$EGLDOCTOR" explain - <log
+	says "Code: CL_PLATFORM_NOT_FOUND_KHR (-1001)"
+	printf '%s\n' 'OpenGL.raw.EGL._errors.EGLError: EGLError(' $'\terr = 12296,' 'eglInitialize failed' >log
+	same "$(names - <log)" EGL_BAD_DISPLAY
+}
+
+@test "several arguments are one line" {
+	same "$(names clBuildProgram failed: -11)" CL_BUILD_PROGRAM_FAILURE
+}
+
+@test "what real programs print when their drivers are hidden is explained" {
+	same "$(glxinfo 2>&1 | headings -)" "There is no X display"
+	same "$(OCL_ICD_VENDORS=$T/icd clinfo 2>&1 | headings -)" "There is no OpenCL platform"
+	LIBGL_DRIVERS_PATH=$T/lib eglinfo 2>&1 | headings - | grep "Mesa cannot load"
+	command -v vulkaninfo || skip "vulkaninfo is not installed"
+	VK_ICD_FILENAMES=$T/none.json vulkaninfo 2>&1 | headings - | grep "Vulkan has no driver"
+}
+
+@test "colours, CRLF, a byte order mark, NULs, progress bars and JSON's line breaks hide nothing" {
+	for format in '\xef\xbb\xbfEGL_BAD_MATCH\r\n' 'x\n\e[1;31mEGL_BAD\e[0m_MATCH\e(B\n' 'a\0\0\0EGL_BAD_MATCH\0' \
+		'10%%\r20%%\rEGL_BAD_MATCH' '{"log":"x\\nEGL_BAD_MATCH\\n"}' '\e]0;EGL_BAD_ALLOC\aEGL_BAD_MATCH' '\e]0;\nEGL_BAD_MATCH'; do
+		# shellcheck disable=SC2059 # the formats are the cases
+		same "$(printf "$format" | names -)" EGL_BAD_MATCH "$format"
+	done
+	run "$EGLDOCTOR" explain - < <(printf 'a\r\nb\r\n\r\nEGL_BAD_MATCH\r\n')
+	says "line 4: EGL_BAD_MATCH"
+}
+
+@test "a quoted line is inert, and is cut around what was found" {
+	run "$EGLDOCTOR" explain $'EGL_BAD_MATCH \a \xc2\x9b \xe2\x80\xae \xff'
+	says '\x07 \xc2\x9b \xe2\x80\xae \xff'
+	filler=$(printf 'é%.0s' {1..200})
+	run "$EGLDOCTOR" explain "$filler EGL_BAD_MATCH $filler"
+	says "> ...é" "é EGL_BAD_MATCH é" "é..."
+	[ "${#lines[1]}" -lt 120 ]
+}
+
+@test "a message is found wherever it lies in a long line, and a cut word is not a name" {
+	for width in $(seq 735 7 1035) 65530; do
+		same "$(printf "%${width}s Failed to initialize NVML: Unknown Error %2000s" x y | headings -)" \
+			"A running container has lost its GPU" "$width"
+	done
+	for width in $(seq 765 770) $(seq 1008 1014); do
+		same "$(printf "%${width}s EGL_BAD_MATCHES %2000s" x y | names -)" "" "$width"
+		same "$(printf "%${width}sEGL_BAD_MATCH %2000s" x y | names -)" "" "$width"
+	done
+}
+
+@test "100 MB, in lines or as one, is read in bounded memory" {
+	needs_plain_build "need more address space than the limit"
+	for filter in cat "tr -d \\n"; do
+		run bash -c '{ yes "step 12289 loss -59 eglInitialize failed" | $1 | head -c 100000000; echo " clFinish: -5"; } |
+			(ulimit -v 30000 && exec "$0" explain -)' "$EGLDOCTOR" "$filter"
+		exits 0
+		says CL_OUT_OF_RESOURCES
+	done
+}
+
+@test "input that is compressed, UTF-16, empty or unreadable exits 2 and says why" {
+	while IFS='|' read -r filter reason; do
+		run --separate-stderr bash -c 'echo EGL_BAD_MATCH | $1 | "$0" explain -' "$EGLDOCTOR" "$filter"
+		exits 2
+		says "$reason"
+	done <<-'END'
+		gzip|gzip; pipe it through zcat
+		iconv -t UTF-16|iconv -f UTF-16 -t
+		iconv -t UTF-16LE|iconv -f UTF-16LE
+		iconv -t UTF-16BE|iconv -f UTF-16BE
+		head -c 0|no error name
+	END
+	run "$EGLDOCTOR" explain - </
+	exits 2
+	says "Is a directory"
+}
