@@ -16,7 +16,12 @@
 /* Codes from here down are unlike any errno. */
 #define FIRST_UNIQUE_CODE (-1000)
 
+#define BUCKETS 256
+
+struct code_list LIST_OF(const struct code);
+
 struct errors {
+	struct code_list by_number[BUCKETS];
 	const struct phrases *phrases;
 	const struct phrase_set *failure;
 	const struct phrase_set *rust_error;
@@ -27,6 +32,11 @@ struct errors {
 	struct phrase_hits hits;
 	struct error_hits found;
 };
+
+static struct code_list *bucket(struct errors *errors, int number)
+{
+	return &errors->by_number[(unsigned)number % BUCKETS];
+}
 
 static bool is_success(const struct code *code)
 {
@@ -81,7 +91,11 @@ struct errors *errors_new(struct phrases *phrases)
 		phrases_add(phrases, message_apis[family].mentions, PHRASE_API, family);
 	}
 	for (size_t row = 0; row < code_count; row++) {
-		if (!*codes[row].name || is_success(&codes[row])) {
+		if (is_success(&codes[row])) {
+			continue;
+		}
+		PUSH(*bucket(errors, codes[row].number), &codes[row]);
+		if (!*codes[row].name) {
 			continue;
 		}
 		add_names(phrases, row);
@@ -177,15 +191,20 @@ static void take_name(struct errors *errors, size_t index)
 	}
 	if (is_named_here(errors, code->family)) {
 		add(errors, code, hit->end, false);
-	} else if (!is_prose && code->family == CODES_EGL &&
+	} else if (!is_prose && (code->family == CODES_EGL || code->family == CODES_VULKAN) &&
 		   phrases_found(errors->phrases, errors->rust_error)) {
-		add(errors, code, hit->end, !is_named_nearby(errors, CODES_EGL));
+		add(errors, code, hit->end, !is_named_nearby(errors, code->family));
 	}
 }
 
 static bool is_distinctive(const struct code *code)
 {
 	return code->family == CODES_EGL || code->number <= FIRST_UNIQUE_CODE;
+}
+
+static bool is_common(const struct code *code)
+{
+	return code->family != CODES_EGL && code->number > FIRST_RARE_CODE;
 }
 
 /* Whether the number is this code, on a line that names the code's API. */
@@ -218,45 +237,45 @@ static bool fits_unnamed(const struct errors *errors, const struct number *numbe
 	if (number->is_whole_line && is_named_nearby(errors, code->family)) {
 		return true;
 	}
-	return is_distinctive(code) ||
-	       (number->lead == LEAD_ERROR_CODE && code->number <= FIRST_RARE_CODE);
+	return is_distinctive(code) || (number->lead == LEAD_ERROR_CODE && !is_common(code));
 }
 
-static bool has_value(const struct errors *errors, const struct number *number,
-		      const struct code *code)
+static bool fits(const struct errors *errors, const struct number *number, const struct code *code)
 {
-	if (code->number == number->value) {
-		return true;
+	if (is_named_here(errors, code->family)) {
+		return fits_named(errors, number, code);
 	}
-	return code->number == number->unmarked && code->family == CODES_EGL &&
-	       is_named_here(errors, CODES_EGL);
+	return fits_unnamed(errors, number, code);
+}
+
+/* Whether `code`'s API is named nearer before the number than `other`'s, or on a later line. */
+static bool is_nearer(const struct errors *errors, const struct number *number,
+		      const struct code *code, const struct code *other)
+{
+	if (errors->named_in[code->family] != errors->named_in[other->family]) {
+		return errors->named_in[code->family] > errors->named_in[other->family];
+	}
+	return distance(errors, code->family, number->start) <
+	       distance(errors, other->family, number->start);
 }
 
 static void take_number(struct errors *errors, struct number *number)
 {
+	int value = number->value;
+	if (number->unmarked && is_named_here(errors, CODES_EGL) &&
+	    *code_name(CODES_EGL, number->unmarked)) {
+		value = number->unmarked;
+	}
 	const struct code *best = NULL;
-	size_t best_distance = NOT_NAMED;
-	bool lead_is_read = false;
-	for (const struct code *code = codes; code < codes + code_count; code++) {
-		if (!has_value(errors, number, code) || is_success(code)) {
+	FOR_EACH (code, *bucket(errors, value)) {
+		if (code->number != value ||
+		    (is_common(code) && !is_named_nearby(errors, code->family))) {
 			continue;
 		}
-		if (!lead_is_read) {
-			numbers_read_lead(errors->line->text, number);
-			lead_is_read = true;
-		}
-		bool fits = is_named_here(errors, code->family)
-				    ? fits_named(errors, number, code)
-				    : fits_unnamed(errors, number, code);
-		if (!fits) {
-			continue;
-		}
-		size_t away = distance(errors, code->family, number->start);
-		if (!best || away < best_distance ||
-		    (away == best_distance &&
-		     errors->named_in[code->family] > errors->named_in[best->family])) {
+		numbers_read_lead(errors->line->text, number);
+		if (fits(errors, number, code) &&
+		    (!best || is_nearer(errors, number, code, best))) {
 			best = code;
-			best_distance = away;
 		}
 	}
 	if (best) {
@@ -342,8 +361,13 @@ struct error_hits errors_alone(struct errors *errors, const struct log_line *lin
 			add(errors, code, line->length, false);
 		}
 	}
-	for (size_t i = 0; i < hits.len && !strpbrk(text, " \t"); i++) {
-		if (hits.at[i].set->role == PHRASE_SHORT_NAME && !strpbrk(text, ".:/=-")) {
+	/* Rust prints this before an error that main returns. */
+	const char *word = text_starts(text, "Error: ") ? text + strlen("Error: ") : text;
+	if (strpbrk(word, " \t.:/=-")) {
+		return errors->found;
+	}
+	for (size_t i = 0; i < hits.len; i++) {
+		if (hits.at[i].set->role == PHRASE_SHORT_NAME) {
 			add(errors, &codes[hits.at[i].set->row], line->length, true);
 		}
 	}

@@ -96,7 +96,7 @@ static void see_message(struct scan *scan, const struct phrase_hit *hit,
 {
 	size_t row = hit->set->row / MESSAGE_SIGNS;
 	struct sighting *sighting = &scan->of_message[row];
-	if (sighting->piece) {
+	if (sighting->piece || !log_line_owns(line, hit->end)) {
 		return;
 	}
 	sighting->message = &messages[row];
@@ -166,13 +166,14 @@ void scan_line(void *context, const struct log_line *line)
 	const struct phrase_hit *best = NULL;
 	for (size_t i = 0; i < hits.len; i++) {
 		const struct phrase_hit *hit = &hits.at[i];
-		if (!fits(scan, hit) || !log_line_owns(line, hit->end)) {
+		if (!fits(scan, hit)) {
 			continue;
 		}
 		if (rank_of(hit) == MESSAGE_EXACT) {
 			see_message(scan, hit, line);
 		}
-		if (!best || hit->set->row < best->set->row) {
+		if (!best || hit->set->row < best->set->row ||
+		    (hit->set == best->set && best->end < line->from)) {
 			best = hit;
 		}
 	}
