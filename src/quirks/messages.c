@@ -21,9 +21,9 @@
 #define NOT_LOADED "cannot open shared object*|no such file|not found|not loaded|not installed|missing|cannot load|cannot find|could not load|could not open|could not find|could not dlopen|couldn't load|couldn't open|couldn't find|can't load|can't find|unable to load|unable to open|unable to find|failed to load|failed to open|failed to find|failed loading|error loading|dlopen failed|load failed"
 /* A library was named, but as one step of a search or as the victim of another. */
 #define NOT_ITS_FAULT "ENOENT|required by|undefined symbol|file too short|cannot stat|failed to stat|wrong ELF class|failed to map segment|static TLS"
-/* Tallies, test runners, build tools, strace and lines of a traceback. */
-#define NOT_A_FAILURE "0 failed|failed 0|passed|Makefile|CMakeFiles|Werror|py line|ENOENT"
-#define NOT_AN_ERROR NOT_A_FAILURE "|success*|*_SUCCESS|cudaSuccess|0x3000|12288|no error|GL_NO_ERROR|*error 0|*error 0x0|error code 0|error none|error check*|error handl*|error callback|except"
+/* Tallies, test runners, build tools, lines of a traceback, and files that are only looked for. */
+#define NOT_A_FAILURE "0 failed|failed 0|passed|Makefile|CMakeFiles|Werror|py line|ENOENT|drirc"
+#define NOT_AN_ERROR NOT_A_FAILURE "|success*|*_SUCCESS|cudaSuccess|0x3000|12288|no error|GL_NO_ERROR|*error 0|*error 0x0|error code 0|err 0|error none|error check*|error handl*|error callback|except"
 
 #define EGL_CALLS "eglGet*|eglInit*|eglCreate*|eglChoose*|eglBind*|eglMake*|eglQuery*|eglSwap*|eglExport*|eglDestroy*|eglTerminate"
 #define CL_CALLS "clGet*|clCreate*|clBuild*|clCompile*|clLink*|clEnqueue*|clSet*|clFinish|clFlush|clWait*|clRetain*|clRelease*"
@@ -144,7 +144,7 @@ const struct message messages[] = {
 	 .signs = {{.any = "ZINK: failed to choose pdev|ZINK: vkCreateInstance failed|ZINK: vkEnumeratePhysicalDevices failed|failed to create drisw screen"}},
 	 .meaning = "Mesa found no native GL driver and tried Zink, its GL on Vulkan. It usually goes on with llvmpipe, on the CPU. The real fault is that the GPU's own driver was not used, as under Xvfb, SSH forwarding or WSL 2, or in a container without it."},
 	{.title = "The X server gives no direct access to a GPU", .command = GPU,
-	 .signs = {{.any = "DRI2: failed to authenticate|Could not get DRI3 device|DRI3 not available|does not appear to be DRI3 capable|No DRI3 support detected|Ensure your X server supports DRI3"}},
+	 .signs = {{.any = "DRI2: failed to authenticate|Could not get DRI3 device|DRI3 not available|does not appear to be DRI3 capable|does not appear to be DRI2 capable|No DRI3 support detected|Ensure your X server supports DRI3"}},
 	 .meaning = "DISPLAY names Xvfb, VNC or a forwarded server, so Mesa renders on the CPU. A program that needs no window reaches the GPU through an EGL device, with DISPLAY unset."},
 	{.title = "Software rendering is forced on a hardware device", .command = EXEC,
 	 .signs = {{.any = "Not allowed to force software rendering"}},
@@ -213,9 +213,9 @@ const struct message messages[] = {
 	{.title = "VTK found no X server", .command = EXEC,
 	 .signs = {{.any = "bad X server connection"}},
 	 .meaning = "VTK 9.4 and later go on to EGL and then OSMesa, so this may be only a warning; VTK_DEFAULT_OPENGL_WINDOW=vtkEGLRenderWindow skips the attempt. Older wheels abort, and need xvfb-run or a build for EGL or OSMesa."},
-	{.title = "VTK could not use the window that it was told to", .command = EXEC,
-	 .signs = {{.any = "Failed to create a vtkOpenGLRenderWindow subclass|Could not set device as display"}},
-	 .meaning = "VTK then falls back to OSMesa, on the CPU. VTK_DEFAULT_OPENGL_WINDOW takes exactly vtkEGLRenderWindow, vtkXOpenGLRenderWindow or vtkOSOpenGLRenderWindow. For EGL, a driver must load and VTK_EGL_DEVICE_INDEX must name one of its devices."},
+	{.title = "VTK could not make its kind of window", .command = EXEC,
+	 .signs = {{.any = "Failed to create a vtkOpenGLRenderWindow subclass|Could not set device as display|Only EGL 1.4 and greater allows OpenGL"}},
+	 .meaning = "VTK 9.4 and later then fall back to OSMesa, on the CPU. VTK_DEFAULT_OPENGL_WINDOW takes exactly vtkEGLRenderWindow, vtkXOpenGLRenderWindow or vtkOSOpenGLRenderWindow. For EGL, a driver must load and VTK_EGL_DEVICE_INDEX must name one of its devices."},
 	{.title = "Qt cannot start its window system", .command = EXEC,
 	 .signs = {{.any = "Could not load the Qt platform plugin|Could not find the Qt platform plugin|no Qt platform plugin could be initialized|could not find or load the Qt platform plugin|is needed to load the Qt xcb platform plugin|qt.qpa.xcb: could not connect to display|QXcbConnection: Could not connect to display"}},
 	 .meaning = "With no display, QT_QPA_PLATFORM=offscreen serves a program that needs no OpenGL, and xvfb-run one that does. With a display, a library of the xcb plugin is missing, such as libxcb-cursor0, or opencv-python's copy of Qt is in the way; QT_DEBUG_PLUGINS=1 says which."},
@@ -338,7 +338,7 @@ const struct message messages[] = {
 
 	/* Lines that only say which API failed. */
 	{.title = "A library that graphics programs need cannot be loaded", .command = TRACE, .rank = MESSAGE_GENERAL,
-	 .signs = {{.any = GRAPHICS_LIBRARIES "|libX11*|libXext|libXrender|libXi|libXrandr|libXxf86vm|libXfixes|libXcursor|libXinerama|libxcb*|libxkbcommon*|libwayland*|libSM|libepoxy|libgthread|libpocl|libamdocl*|libigdrcl|libva", .with = NOT_LOADED, .unless = "ENOENT|libEGL warning|libGL error"}},
+	 .signs = {{.any = GRAPHICS_LIBRARIES "|libX11*|libXext|libXrender|libXi|libXrandr|libXxf86vm|libXfixes|libXcursor|libXinerama|libxcb*|libxkbcommon*|libwayland*|libSM|libepoxy|libgthread|libpocl|libamdocl*|libigdrcl|libva", .with = NOT_LOADED, .unless = "ENOENT|drirc|libEGL warning|libGL error"}},
 	 .meaning = "Its package is not installed, as is usual in a slim image, or its directory is off the linker's path, or a library that it needs is missing. X libraries must be present for what links to them, even with no display."},
 	{.title = "A library of the CUDA toolkit cannot be loaded", .command = GPU, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "libcudart|libcublas*|libcudnn*|libnvrtc*|libcufft|libcusparse|libcusolver|libcurand", .with = NOT_LOADED, .unless = "ENOENT"}},
@@ -347,7 +347,7 @@ const struct message messages[] = {
 	 .signs = {{.any = "eglInit*|eglGetDisplay|eglGetPlatformDisplay*|initialize EGL|initialise EGL|init EGL|EGL init*|EGL display|EGLDisplay|EGL with glad", .with = FAILS, .unless = NOT_A_FAILURE}, {.any = "EGL_NO_DISPLAY", .with = FAILS_OR_ERROR "|returned"}, {.any = "assert eglInitialize"}},
 	 .meaning = "The default display looks for a window system, where a device display needs none. Or glvnd found no driver: no vendor file names it, " NVIDIA_HIDDEN ", or a library that it needs does not load. Or the GPU's nodes may not be opened."},
 	{.title = "An EGL call failed", .command = TRACE, .rank = MESSAGE_GENERAL,
-	 .signs = {{.any = EGL_CALLS "|EGL|EGL_EXT_*|EGL_KHR_*|EGL_MESA_*|*_egl|libEGL|vtkEGL*|QEGL*|EGLContext|EGLConfig|EGLSurface|EGLImage*", .with = TROUBLE, .unless = NOT_A_FAILURE}, {.any = EGL_CALLS "|EGL error|error: EGL|EGLError", .with = "*error", .unless = NOT_AN_ERROR}, {.any = "libEGL warning|libEGL fatal"}},
+	 .signs = {{.any = EGL_CALLS "|EGL|EGL_EXT_*|EGL_KHR_*|EGL_MESA_*|*_egl|libEGL|vtkEGL*|QEGL*|EGLContext|EGLConfig|EGLSurface|EGLImage*", .with = TROUBLE, .unless = NOT_A_FAILURE}, {.any = EGL_CALLS "|EGL error|error: EGL|EGLError", .with = "*error|err", .unless = NOT_AN_ERROR}, {.any = "libEGL warning|libEGL fatal"}},
 	 .meaning = "The line has no code that says why. Usually no driver loaded, or not the one that was meant; or the program asks for a window, config or version that a headless display lacks; or the context is current in another thread or was made before a fork."},
 	{.title = "A GLX call failed", .command = GLX, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = GLX_CALLS "|GLX|GLX_*|GLXWindow|GLXContext", .with = TROUBLE, .unless = NOT_A_FAILURE}, {.any = "libGL error|GLX error", .unless = NOT_AN_ERROR}},
@@ -365,7 +365,7 @@ const struct message messages[] = {
 	 .signs = {{.any = CUDA_CALLS "|initialize CUDA|CUDA init*|CUDA driver|CUDA device|CUDA context|backend 'cuda'", .with = FAILS, .unless = NOT_A_FAILURE}, {.any = "CUDA error|CUDA_ERROR_*|CUDA is not available|no CUDA device*", .unless = NOT_AN_ERROR}},
 	 .meaning = "At set-up, usually no GPU is visible, /dev/nvidia-uvm may not be opened, or libcuda is not of the kernel module's version. Later in a run, the fault is more often the program's."},
 	{.title = "A window could not be made", .command = GLX, .rank = MESSAGE_GENERAL,
-	 .signs = {{.any = "GLFW|GLFWError|glfwCreateWindow|SDL_CreateWindow|SDL_GL_*|freeglut", .with = TROUBLE, .unless = NOT_A_FAILURE}, {.any = "GLFW error|GLFWError|Failed to create window|could not create window", .unless = NOT_AN_ERROR}},
+	 .signs = {{.any = "GLFW*|SDL_CreateWindow|SDL_GL_*|freeglut", .with = TROUBLE, .unless = NOT_A_FAILURE}, {.any = "GLFW error|GLFWError|Failed to create window|could not create window|unable to create X window", .unless = NOT_AN_ERROR}},
 	 .meaning = "There is no display, or its GL driver lacks the version or pixel format that the program asks for. Choose the program's headless backend, or run it under xvfb-run."},
 	{.title = "OpenGL could not be set up", .command = RENDER, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "*OpenGL*|GL context|GL ES|GL version|GL driver|GL library|GL backend|GL config|GL window|GLES*|initialize GLAD|load GLAD|gladLoad*|GLEW|*GLContext*|GLException|glBind*|glGen*|glCreate*|makeCurrent|rendering context|render context|graphics context|offscreen context|headless context", .with = TROUBLE, .unless = NOT_A_FAILURE}, {.any = "MESA: error|no OpenGL context|no OpenGL support|Unable to create the rendering window"}},
@@ -377,7 +377,7 @@ const struct message messages[] = {
 	 .signs = {{.any = "MESA|MESA_*|gbm|gbm_*|DRI2|DRI3|kmsro|DRM device|DRM node|render node|radv|radeonsi|amdgpu|nouveau|i915|NVRM", .with = FAILS "|driver missing", .unless = NOT_A_FAILURE}},
 	 .meaning = "Usually a render node may not be opened, or it belongs to a GPU that this Mesa or kernel has no working driver for. It is harmless if the program goes on with another GPU."},
 	{.title = "The program found no GPU that it can use", .command = GPU, .rank = MESSAGE_GENERAL,
-	 .signs = {{.any = "no usable GPU*|no supported GPU*|no suitable GPU*|no compatible GPU*|no visible GPU*|no GPU found|no GPUs found|no GPU detected|no GPU device*|GPU not found|invalid GPU device|could not find a GPU|could not find any GPU*|not available for rendering|no rendering device*|no graphics device*|No devices were found"}, {.any = "graphics driver*|graphics device|graphics adapter|video card driver*|GPU driver*|NVIDIA driver*|render engine|rendering engine|create renderer|initialize renderer|offscreen render*|headless render*|window rendering", .with = FAILS, .unless = NOT_A_FAILURE}},
+	 .signs = {{.any = "no usable GPU*|no supported GPU*|no suitable GPU*|no compatible GPU*|no visible GPU*|no GPU found|no CUDA interop capable|no GPUs found|no GPU detected|no GPU device*|GPU not found|invalid GPU device|could not find a GPU|could not find any GPU*|not available for rendering|no rendering device*|no graphics device*|No devices were found"}, {.any = "graphics driver*|graphics device|graphics adapter|video card driver*|GPU driver*|NVIDIA driver*|render engine|rendering engine|create renderer|initialize renderer|offscreen render*|headless render*|window rendering", .with = FAILS, .unless = NOT_A_FAILURE}},
 	 .meaning = "The container or job was given no GPU, its nodes may not be opened, or the driver for the API that the program uses is not installed or registered. A working nvidia-smi shows only that the kernel module and NVML work."},
 };
 
