@@ -1,11 +1,10 @@
-#include <stdint.h>
-#include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/deliver.h"
 #include "diagnose/rules/table.h"
-#include "report/codes.h"
+#include "explain/explain.h"
 
 #define PROSE_WIDTH 80
 
@@ -21,26 +20,22 @@ static void explain_finding(const struct sink *sink, const struct rule *rule)
 	}
 }
 
-static bool explain_codes(const struct sink *sink, const char *name, long number, bool by_number)
+static void explain_arguments(const struct sink *sink, const struct options *options)
 {
-	static const char *const families[] = {"EGL", "GL", "OpenCL", "CUDA", "Vulkan"};
-	bool found = false;
-	for (const struct code *code = codes; code < codes + code_count; code++) {
-		/* Vulkan's numbers are OpenCL's too, and it is OpenCL's that people meet. */
-		if (by_number ? code->number != number || code->family == CODES_VULKAN
-			      : !*name || strcasecmp(code->name, name) != 0) {
-			continue;
+	if (options->argument_count == 1 && text_is(options->arguments[0], "-")) {
+		if (!explain_descriptor(sink, STDIN_FILENO)) {
+			fatal("the input has no error name, error code or message that egldoctor knows; "
+			      "egldoctor trace -- COMMAND watches the program itself");
 		}
-		const char *hexadecimal = code->family <= CODES_GL
-						  ? text_format("0x%04X = ", (unsigned)code->number)
-						  : "";
-		fprintf(sink->file, "%s%s (%s%d), from %s\n\n", found ? "\n" : "",
-			sink_text(sink, TINT_BOLD, text_or(code->name, "An unnamed error")),
-			hexadecimal, code->number, families[code->family]);
-		sink_prose(sink, "", code->meaning);
-		found = true;
+		return;
 	}
-	return found;
+	struct texts words = {(const char **)options->arguments, (size_t)options->argument_count};
+	const char *text = texts_join(words, " ");
+	if (!explain_text(sink, text)) {
+		fatal("'%s' has no finding, error name, error code or message that egldoctor knows; "
+		      "egldoctor explain - <FILE reads a log",
+		      text_cut(text, PROSE_WIDTH));
+	}
 }
 
 int command_explain(const struct options *options)
@@ -57,17 +52,8 @@ int command_explain(const struct options *options)
 			return 0;
 		}
 	}
-	if (!name) {
-		return 0;
-	}
-	char *end = NULL;
-	long number = strtol(name, &end, text_matches(name, "0[xX]*") ? 16 : 10);
-	bool is_number = *name && !*end;
-	/* A code that was printed as unsigned. */
-	number = number > INT32_MAX && number <= UINT32_MAX ? (int32_t)(uint32_t)number : number;
-	if (!explain_codes(&sink, name, number, is_number)) {
-		fatal("'%s' is no finding, error name or error code that egldoctor knows; egldoctor explain lists the findings",
-		      name);
+	if (name) {
+		explain_arguments(&sink, options);
 	}
 	return 0;
 }
