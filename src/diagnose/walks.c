@@ -63,6 +63,9 @@ static void add_api_walk(struct planner *planner, enum api_id api, const struct 
 		scope->step = device_failure(scope->device);
 		scope->culprit = result_driver_of(result, scope->device);
 	}
+	if (api_get(api)->has_one_device) {
+		scope->culprit = api_get(api)->loader;
+	}
 }
 
 static bool device_fails(const struct gpu *gpu, enum api_id api)

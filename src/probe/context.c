@@ -1,7 +1,5 @@
 #include "probe/context.h"
 
-#include "report/identity.h"
-
 static struct LIST_OF(struct gl_context) contexts;
 
 static EGLDisplay get_display(const struct task *task)
@@ -114,22 +112,8 @@ static void describe(struct gl_context *context)
 	if (!gl.glGetError) {
 		gl_bind(egl_address);
 	}
-	struct context *facts = context->facts;
-	facts->renderer = gl_string(GL_RENDERER);
-	facts->vendor = gl_string(GL_VENDOR);
-	facts->version = gl_string(GL_VERSION);
-	context->version = text_version(facts->version);
-	if (!*facts->renderer || !*facts->version) {
-		call_fail("glGetString", "it returns nothing although the context is current");
-	}
-	context->extensions = gl_extensions(context->version);
-	if (text_has_word(context->extensions, "GL_EXT_memory_object") &&
-	    gl.glGetUnsignedBytei_vEXT && call_begin("glGetUnsignedBytei_vEXT")) {
-		uint8_t uuid[UUID_BYTES] = {0};
-		gl.glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid);
-		facts->uuid = gl.glGetError() == GL_NO_ERROR ? uuid_format(uuid) : "";
-		call_ignore();
-	}
+	context->extensions = gl_describe(context->facts);
+	context->version = text_version(context->facts->version);
 }
 
 static bool bind_api(enum gl_flavor flavor)

@@ -4,6 +4,7 @@
 #include <xf86drm.h>
 
 #include "api/api.h"
+#include "probe/context.h"
 #include "probe/egl-info.h"
 #include "probe/library.h"
 #include "probe/render.h"
@@ -116,7 +117,7 @@ static void prove(const struct task *task, struct reply *reply)
 	const struct gl_context *context = context_get(task);
 	reply->context = context->facts;
 	call_checkpoint(reply);
-	context->facts->drew = render_prove(context);
+	context->facts->drew = render_prove(context->facts, STAGE_GL_RENDER);
 	if (task->test_front_ends && task->flavor == FLAVOR_GL) {
 		context->facts->deaf_library = find_deaf_library();
 	}

@@ -1,5 +1,7 @@
 #include "probe/gl.h"
 
+#include "report/identity.h"
+
 #define MAX_EXTENSIONS 2048
 
 struct gl gl;
@@ -39,7 +41,7 @@ const char *gl_string(GLenum name)
 	return text;
 }
 
-const char *gl_extensions(int version)
+static const char *list_extensions(int version)
 {
 	if (version < 30) {
 		return gl_string(GL_EXTENSIONS);
@@ -56,6 +58,25 @@ const char *gl_extensions(int version)
 	}
 	gl_end();
 	return texts_join(names, " ");
+}
+
+const char *gl_describe(struct context *facts)
+{
+	facts->renderer = gl_string(GL_RENDERER);
+	facts->vendor = gl_string(GL_VENDOR);
+	facts->version = gl_string(GL_VERSION);
+	if (!*facts->renderer || !*facts->version) {
+		call_fail("glGetString", "it returns nothing although the context is current");
+	}
+	const char *extensions = list_extensions(text_version(facts->version));
+	if (text_has_word(extensions, "GL_EXT_memory_object") && gl.glGetUnsignedBytei_vEXT &&
+	    call_begin("glGetUnsignedBytei_vEXT")) {
+		uint8_t uuid[UUID_BYTES] = {0};
+		gl.glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid);
+		facts->uuid = gl.glGetError() == GL_NO_ERROR ? uuid_format(uuid) : "";
+		call_ignore();
+	}
+	return extensions;
 }
 
 GLuint gl_texture(int width, int height)

@@ -39,8 +39,8 @@ bool gl_end(void);
 
 void gl_bind(void *(*address)(const char *name));
 const char *gl_string(GLenum name);
-/* The current context's extensions, separated by spaces. */
-const char *gl_extensions(int version);
+/* Fills in what the current context says of itself. Returns its extensions, separated by spaces. */
+const char *gl_describe(struct context *facts);
 
 /* A new RGBA8 texture, bound. It has no storage if the size is 0. */
 GLuint gl_texture(int width, int height);

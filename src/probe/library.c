@@ -113,3 +113,9 @@ void task_open_node(const struct task *task, struct reply *reply)
 	}
 	call_ignore();
 }
+
+void task_list_one(const struct task *task, struct reply *reply)
+{
+	(void)task;
+	reply->count = 1;
+}

@@ -21,20 +21,19 @@ static const char fragment_source[] =
 static const int step_x[] = {7, 0, 5, 3};
 static const int step_y[] = {0, 11, 9, 13};
 
-static const char *preamble(const struct gl_context *context, GLenum type)
+static const char *preamble(const struct context *context, GLenum type)
 {
-	if (context->facts->flavor == FLAVOR_GLES) {
+	if (context->flavor == FLAVOR_GLES) {
 		return "#version 100\nprecision mediump float;\n#define IN attribute\n#define COLOUR gl_FragColor\n";
 	}
-	if (context->version < 32) {
+	if (text_version(context->version) < 32) {
 		return "#version 110\n#define IN attribute\n#define COLOUR gl_FragColor\n";
 	}
 	return type == GL_VERTEX_SHADER ? "#version 150\n#define IN in\n"
 					: "#version 150\nout vec4 COLOUR;\n";
 }
 
-static void attach(const struct gl_context *context, GLuint program, GLenum type,
-		   const char *source)
+static void attach(const struct context *context, GLuint program, GLenum type, const char *source)
 {
 	GLuint shader = GL_CALL(glCreateShader, type);
 	gl_end();
@@ -44,7 +43,7 @@ static void attach(const struct gl_context *context, GLuint program, GLenum type
 	GL_DO(glAttachShader, program, shader);
 }
 
-static GLuint build_program(const struct gl_context *context)
+static GLuint build_program(const struct context *context)
 {
 	GLuint program = GL_CALL(glCreateProgram, );
 	gl_end();
@@ -77,10 +76,10 @@ static bool compare(const uint8_t *pixels, const uint8_t seed[4])
 	return !wrong || call_fail("compare", "%d of %d pixels are wrong", wrong, SIDE * SIDE);
 }
 
-bool render_prove(const struct gl_context *context)
+bool render_prove(const struct context *context, enum stage stage)
 {
 	static const GLfloat triangle[] = {-1, -1, 3, -1, -1, 3};
-	call_stage(STAGE_GL_RENDER);
+	call_stage(stage);
 	gl_framebuffer(gl_texture(SIDE, SIDE));
 	GL_DO(glViewport, 0, 0, SIDE, SIDE);
 
@@ -92,7 +91,7 @@ bool render_prove(const struct gl_context *context)
 	memcpy(seed, &(uint32_t){call_random()}, sizeof(seed));
 	GL_DO(glUniform4f, uniform, seed[0], seed[1], seed[2], seed[3]);
 
-	if (context->version >= 30) {
+	if (text_version(context->version) >= 30) {
 		GLuint array = 0;
 		GL_DO(glGenVertexArrays, 1, &array);
 		GL_DO(glBindVertexArray, array);
@@ -106,4 +105,13 @@ bool render_prove(const struct gl_context *context)
 	uint8_t pixels[SIDE * SIDE * 4] = {0};
 	return GL_DO(glReadPixels, 0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels) &&
 	       compare(pixels, seed);
+}
+
+void render_describe_and_prove(struct reply *reply, enum stage stage)
+{
+	reply->context = RECORD_NEW(context);
+	reply->context->flavor = FLAVOR_GL;
+	gl_describe(reply->context);
+	call_checkpoint(reply);
+	reply->context->drew = render_prove(reply->context, stage);
 }

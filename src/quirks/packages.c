@@ -57,6 +57,15 @@ const struct package packages[] = {
 	 {"mesa-opencl-icd", "mesa-libOpenCL", "Mesa-libRusticlOpenCL", "opencl-mesa", ""}, .gpu_only = true},
 	{API_OPENCL, PACKAGE_DEVELOPMENT, "the C library's development files", "libm.so",
 	 .names = {"libc6-dev", "glibc-devel", "glibc-devel", "glibc", ""}},
+
+	{API_GLX, PACKAGE_LOADER, "libGL", "libGL.so.1",
+	 .names = {"libgl1", "libglvnd-glx", "libglvnd", "libglvnd", "libgl"}},
+	{API_GLX, PACKAGE_DRIVER, "Mesa's GLX driver", "libGLX_mesa.so.0",
+	 .names = {"libglx-mesa0 libgl1-mesa-dri", "mesa-libGL mesa-dri-drivers", "Mesa-libGL1 Mesa-dri", "mesa", "mesalib"}},
+	{API_GLX, PACKAGE_TOOL, "Xvfb", "/usr/bin/xvfb-run",
+	 .names = {"xvfb xauth", "xorg-x11-server-Xvfb", "xvfb-run", "xorg-server-xvfb", ""}},
+	{API_OSMESA, PACKAGE_LOADER, "OSMesa", "libOSMesa.so.8",
+	 .names = {"libosmesa6", "mesa-libOSMesa", "libOSMesa8", "", ""}},
 	{0},
 };
 

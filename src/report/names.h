@@ -11,7 +11,9 @@
 /* X(F, constant, name, prefix of its devices' labels, record of a device) */
 #define APIS(X, F) \
 	X(F, EGL, egl, egl, egl_device) \
-	X(F, OPENCL, opencl, cl, device)
+	X(F, OPENCL, opencl, cl, device) \
+	X(F, GLX, glx, glx, egl_device) \
+	X(F, OSMESA, osmesa, osmesa, egl_device)
 
 /* X(constant, name, API, phase) */
 #define STAGES(X) \
@@ -24,6 +26,13 @@
 	X(CL_LOAD, "cl-load", OPENCL, LOAD) \
 	X(CL_DEVICES, "cl-devices", OPENCL, DEVICES) \
 	X(CL_COMPUTE, "cl-compute", OPENCL, RUN) \
+	X(GLX_LOAD, "glx-load", GLX, LOAD) \
+	X(GLX_DISPLAY, "glx-display", GLX, DISPLAY) \
+	X(GLX_CONTEXT, "glx-context", GLX, CONTEXT) \
+	X(GLX_RENDER, "glx-render", GLX, RUN) \
+	X(OSMESA_LOAD, "osmesa-load", OSMESA, LOAD) \
+	X(OSMESA_CONTEXT, "osmesa-context", OSMESA, CONTEXT) \
+	X(OSMESA_RENDER, "osmesa-render", OSMESA, RUN) \
 	X(CL_GL_MATCH, "cl-gl-match", SHARING, DEVICES) \
 	X(CL_GL_CONTEXT, "cl-gl-context", SHARING, CONTEXT) \
 	X(CL_GL_SHARE, "cl-gl-share", SHARING, RUN) \
@@ -36,6 +45,8 @@
 	X(RENDER, "render", EGL, ANY_DEVICE) \
 	X(GPU, "gpu", EGL, HARDWARE) \
 	X(COMPUTE, "compute", OPENCL, EVERY_GPU) \
+	X(GLX, "glx", GLX, ANY_DEVICE) \
+	X(OSMESA, "osmesa", OSMESA, ANY_DEVICE) \
 	X(INTEROP, "interop", SHARING, GL_SHARING) \
 	X(ZERO_COPY, "zero-copy", SHARING, ANY_ROUTE)
 

@@ -30,6 +30,11 @@ static void feed_report(const char *bytes, size_t size)
 	struct sink sink = {.file = open_memstream(&text, &length), .verbose = true};
 	free(member_new(report, "-", NULL));
 	diagnose(report);
+	for (enum api_id api = 0; api <= API_SHARING; api++) {
+		FOR_EACH (candidate, diagnose_candidates(report, api)) {
+			assert(candidate->proposals.len);
+		}
+	}
 	for (const struct format *format = formats; format->name; format++) {
 		if (format->always_redacted) {
 			report_redact(report);

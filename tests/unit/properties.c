@@ -30,7 +30,7 @@ static void mutated_bytes_break_no_parser(void **state)
 		for (size_t changes = pick(4); changes > 0; changes--) {
 			input[1 + pick(size - 1)] = (uint8_t)pick(256);
 		}
-		assert_int_equal(LLVMFuzzerTestOneInput(input, pick(4) ? size : pick(size)), 0);
+		LLVMFuzzerTestOneInput(input, pick(4) ? size : pick(size));
 	}
 }
 
@@ -65,10 +65,10 @@ static void mutate(json_t *node, size_t rarity)
 static void any_facts_can_be_diagnosed_and_written(void **state)
 {
 	(void)state;
-	struct texts paths = file_list("tests/fixtures/nvidia", "*.json");
+	struct texts paths = file_glob("tests/fixtures/*/*.json");
 	assert_true(paths.len > 0);
-	for (int round = 0; round < 1000; round++) {
-		static char input[1 << 18] = "r";
+	for (int round = 0; round < 2000; round++) {
+		static char input[1 << 20] = "r";
 		json_t *report = json_load_file(paths.at[pick(paths.len)], 0, NULL);
 		mutate(report, 10 + pick(100));
 		size_t size = json_dumpb(report, input + 1, sizeof(input) - 1, 0);

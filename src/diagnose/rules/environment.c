@@ -63,7 +63,7 @@ static void propose_slash(const struct scope *scope, struct proposal_list *propo
 static void propose_without_overrides(const struct scope *scope, struct proposal_list *proposals)
 {
 	/* A device that is listed and fails is not one that a variable hides. */
-	if (scope->device && device_failure(scope->device) && !scope->gpu->counted) {
+	if (scope->device && device_failure(scope->device) && scope->gpu && !scope->gpu->counted) {
 		return;
 	}
 	FOR_EACH (variable, scope->host->variables) {

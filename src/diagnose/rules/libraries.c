@@ -224,12 +224,13 @@ const struct rule libraries_rules[] = {
 	 .check = has_load_error},
 	{"loader-missing", "loader-fails", .final = true, .check = loader_is_missing,
 	 .propose = propose_other_copy, .title = "the loader is not installed",
-	 .meaning = "libEGL.so.1 or libOpenCL.so.1 is not on the library path. Container runtimes"
-		    " inject the vendor's driver, but not these.",
+	 .meaning =
+		 "The library that programs open, such as libEGL.so.1, is not on the library path. Container runtimes"
+		 " inject the vendor's driver, but not these.",
 	 .advice = "Install the loader."},
 	{"loader-broken", "loader-fails", .check = loader_is_broken, .propose = propose_other_copy,
 	 .title = "the loader does not load",
-	 .meaning = "libEGL.so.1 or libOpenCL.so.1 is found, but it is damaged, is for another "
+	 .meaning = "The library that programs open is found, but it is damaged, is for another "
 		    "architecture or lacks a dependency.",
 	 .advice = "Reinstall the loader, or remove the copy that shadows it."},
 	{"library-too-old", FAILS_TO_LOAD, .check = is_too_old, .propose = propose_other_copy,

@@ -213,7 +213,7 @@ void task_route(const struct task *task, struct reply *reply)
 	if (task->route == ROUTE_HOST_COPY) {
 		/* This route doubles as the test that both compilers can live in one process. */
 		bool quiet = call_quiet(true);
-		render_prove(ends.gl);
+		render_prove(ends.gl->facts, STAGE_GL_RENDER);
 		call_quiet(quiet);
 	}
 	call_stage(task->route == ROUTE_GL_SHARING ? STAGE_CL_GL_SHARE : STAGE_ROUTE);
