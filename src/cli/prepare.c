@@ -35,7 +35,10 @@ static struct report *probe_by_default(struct request *request, struct host *hos
 		request->also |= CAP(CAP_RENDER);
 		return run_check(request, host);
 	} else {
-		request->required = CAP(CAP_RENDER);
+		/* OSMesa is probed only if a variable chooses it. */
+		unsigned passing = passing_in_the_end(report);
+		bool only_osmesa = !(passing & CAP(CAP_RENDER)) && (passing & CAP(CAP_OSMESA));
+		request->required = only_osmesa ? CAP(CAP_OSMESA) : CAP(CAP_RENDER);
 	}
 	diagnose(report);
 	return report;
@@ -51,10 +54,15 @@ static struct report *probe(const struct options *options)
 		program_use_environment(host);
 	}
 	request->for_command = true;
+	/* Whether the display works decides what may be changed. */
+	if (*host_variable(host, "DISPLAY") &&
+	    (!request->required || (request->required & caps_needing(API_EGL)))) {
+		request->also = CAP(CAP_GLX);
+	}
 	if (request->required) {
 		return run_check(request, host);
 	}
-	request->also = doubts_about_files(host);
+	request->also |= doubts_about_files(host);
 	return probe_by_default(request, host);
 }
 

@@ -1,6 +1,7 @@
 #include "diagnose/launch.h"
 
 #include "api/api.h"
+#include "gpu/backends.h"
 #include "gpu/capabilities.h"
 #include "gpu/choice.h"
 #include "gpu/join.h"
@@ -91,8 +92,8 @@ static void steer_default_display(struct planner *planner)
 /* The first index that the user has chosen, and that works; or NULL. */
 static const char *chosen_index(const struct planner *planner)
 {
-	FOR_EACH (name, applications_index_variables()) {
-		const char *value = variables_get(planner->host->variables, name);
+	for (const struct index_switch *row = index_switches; row->variable; row++) {
+		const char *value = variables_get(planner->host->variables, row->variable);
 		if (value && !*choice_index_problem(planner->set, value)) {
 			return value;
 		}
@@ -110,31 +111,85 @@ static bool must_be_told_the_device(const struct gpu_set *set, const struct devi
 	return set->selected || device->index != 0;
 }
 
+static void check_index(struct planner *planner, const char *name, const char *right)
+{
+	const char *value = host_variable(planner->host, name);
+	const char *problem = choice_index_problem(planner->set, value);
+	if (*problem) {
+		set_variable(planner, name, right, text_format("'%s' %s", value, problem));
+	} else if (choice_index_is_software(planner->set, value)) {
+		PUSH(planner->warnings,
+		     text_format("%s=%s will render " ON_THE_CPU ", although a GPU works", name,
+				 value));
+	}
+}
+
 static void set_indexes(struct planner *planner)
 {
 	const struct gpu_set *set = planner->set;
 	const struct device *device = choice_device(set, API_EGL);
-	const char *chosen = chosen_index(planner);
 	if (!device || device->index < 0) {
 		return;
 	}
-	const char *index = chosen ? chosen : text_format("%d", device->index);
-	const char *reason =
-		chosen ? "to agree with the index that was chosen"
-		       : text_format("EGL's number for %s", gpu_label(gpu_set_find(set, device)));
-	FOR_EACH (name, applications_index_variables()) {
-		const char *value = variables_get(planner->host->variables, name);
-		const char *problem = value ? choice_index_problem(set, value) : "";
-		if (*problem) {
-			set_variable(planner, name, index, text_format("'%s' %s", value, problem));
-		} else if (value && choice_index_is_software(set, value)) {
-			PUSH(planner->warnings,
-			     text_format("%s=%s will render " ON_THE_CPU ", although a GPU works",
-					 name, value));
-		} else if (!value && (chosen ? !choice_index_is_software(set, chosen)
-					     : must_be_told_the_device(set, device))) {
-			set_variable(planner, name, index, reason);
+	const char *chosen = chosen_index(planner);
+	bool follows_user = chosen && !choice_index_is_software(set, chosen);
+	const char *index = follows_user ? chosen : text_format("%d", device->index);
+	for (const struct index_switch *row = index_switches; row->variable; row++) {
+		/* With several GPUs, a program may have its own plan for them. */
+		bool may_add = !row->never_added &&
+			       (follows_user || !row->overrides_code || set->counted.len <= 1);
+		if (variables_get(planner->host->variables, row->variable)) {
+			check_index(planner, row->variable, index);
+		} else if (may_add && follows_user && text_number(index) != 0) {
+			set_variable(planner, row->variable, index,
+				     "to agree with the index that was chosen");
+		} else if (may_add && !follows_user && must_be_told_the_device(set, device)) {
+			set_variable(planner, row->variable, index,
+				     text_format("EGL's number for %s",
+						 gpu_label(gpu_set_find(set, device))));
 		}
+	}
+}
+
+/* The backend that programs should be sent to, or BACKEND_INVALID if none works. */
+static enum backend headless_backend(const struct planner *planner,
+				     const struct backend_switch *row)
+{
+	enum backend partner = backends_of_partner(planner->set->result, row, planner->has_display);
+	const struct device *osmesa = result_device(planner->set->result, API_OSMESA, -1, 0);
+	if (partner <= BACKEND_OSMESA) {
+		return partner;
+	}
+	if (choice_device(planner->set, API_EGL)) {
+		return BACKEND_EGL;
+	}
+	return osmesa && device_passed(osmesa) ? BACKEND_OSMESA : BACKEND_INVALID;
+}
+
+static void set_backend(struct planner *planner, const struct backend_switch *row)
+{
+	const struct result *result = planner->set->result;
+	const char *value = host_variable(planner->host, row->variable);
+	const char *problem = backends_problem(result, row, planner->has_display);
+	enum backend backend = headless_backend(planner, row);
+	if (backend == BACKEND_INVALID) {
+		return;
+	}
+	const char *right = backend_value(row, backend);
+	if (*problem && *text_or(right, backend_value(row, BACKEND_OTHER))) {
+		set_variable(planner, row->variable,
+			     text_or(right, backend_value(row, BACKEND_OTHER)),
+			     text_format("for %s, '%s' %s", row->programs, value, problem));
+	} else if (!*value && row->if_unset && !planner->has_display &&
+		   (backend == BACKEND_EGL || *right)) {
+		set_variable(planner, row->variable, backend == BACKEND_EGL ? row->if_unset : right,
+			     text_format("for %s, since no display works", row->programs));
+	} else if (backends_disagree(result, row, planner->has_display) && backend == BACKEND_EGL) {
+		set_variable(planner, row->variable, right,
+			     text_format("'%s' disagrees with %s", value, row->partner));
+	} else if (*value && backend_chosen(row, value) == BACKEND_OSMESA) {
+		PUSH(planner->warnings,
+		     text_format("%s=%s will render " ON_THE_CPU, row->variable, value));
 	}
 }
 
@@ -182,14 +237,15 @@ static struct texts describe_changes(const struct planner *planner)
 
 struct launch launch_plan(const struct report *report, const char *command)
 {
-	(void)command;
 	const struct result *result = history_last_result(report->history);
 	struct planner planner = {report, gpu_set_new(result, report->request), result->host,
 				  .change = RECORD_NEW(change)};
-	planner.has_display = *host_variable(result->host, "DISPLAY") ||
-			      *host_variable(result->host, "WAYLAND_DISPLAY");
+	planner.has_display = backends_have_display(result) || applications_bring_display(command);
 	apply_fixes(&planner);
 	steer_default_display(&planner);
+	for (const struct backend_switch *row = backend_switches; row->variable; row++) {
+		set_backend(&planner, row);
+	}
 	set_indexes(&planner);
 	warn_of_software(&planner);
 	return (struct launch){planner.change, describe_changes(&planner), planner.warnings};

@@ -1,18 +1,76 @@
 #include "quirks/applications.h"
 
-#define INDEX_VARIABLES "MUJOCO_EGL_DEVICE_ID EGL_DEVICE_ID"
+/* clang-format off */
+const struct backend_switch backend_switches[] = {
+	/* mujoco/gl_context.py. Unset, it takes GLFW. */
+	{"MUJOCO_GL", "MuJoCo and dm_control",
+	 {"egl", "osmesa", "glfw glx enable enabled on true 1", "off disable disabled false 0"},
+	 "egl", "PYOPENGL_PLATFORM"},
+	/* OpenGL/platform/__init__.py, and pyrender/offscreen.py. MuJoCo refuses a value unlike its own. */
+	{"PYOPENGL_PLATFORM", "PyOpenGL and pyrender",
+	 {"egl", "osmesa", "glx x11 wayland xwayland linux posix", "*"}, "egl", "MUJOCO_GL"},
+	/* gst-libs/gst/gl/gstgldisplay.c. */
+	{"GST_GL_WINDOW", "GStreamer", {"egl-device", NULL, "x11* wayland*", "*"}, .if_unset = "egl-device"},
+	{"GST_GL_PLATFORM", "GStreamer", .values = {"egl", NULL, "glx*", "*"}},
+	/* vtkOpenGLRenderWindow::New. Unset, it falls back to EGL by itself. */
+	{"VTK_DEFAULT_OPENGL_WINDOW", "VTK",
+	 .values = {"vtkEGLRenderWindow", "vtkOSOpenGLRenderWindow", "vtkXOpenGLRenderWindow", "*"}},
+	/* qguiapplication.cpp tries each plug-in of a list. The one that needs no display has no GL. */
+	{"QT_QPA_PLATFORM", "Qt", {NULL, NULL, "xcb wayland wayland-egl", "offscreen *"},
+	 .if_unset = "xcb;offscreen"},
+	/* pyglet/__init__.py. */
+	{"PYGLET_HEADLESS", "pyglet", {"true 1", NULL, "*", NULL}, .if_unset = "true"},
+	{0},
+};
 
-struct texts applications_index_variables(void)
+const struct index_switch index_switches[] = {
+	{.variable = "MUJOCO_EGL_DEVICE_ID"},
+	/* pyrender's. */
+	{.variable = "EGL_DEVICE_ID"},
+	/* moderngl's. */
+	{"GLCONTEXT_DEVICE_INDEX", .overrides_code = true},
+	{.variable = "VTK_DEFAULT_EGL_DEVICE_INDEX"},
+	{"VTK_EGL_DEVICE_INDEX", .never_added = true},
+	{.variable = "PYGLET_HEADLESS_DEVICE"},
+	{0},
+};
+/* clang-format on */
+
+enum backend backend_chosen(const struct backend_switch *row, const char *value)
 {
-	return text_words(INDEX_VARIABLES);
+	enum backend backend = 0;
+	while (backend < BACKEND_INVALID &&
+	       !text_matches_any_case(text_trim(value), row->values[backend])) {
+		backend++;
+	}
+	return backend;
+}
+
+const char *backend_value(const struct backend_switch *row, enum backend backend)
+{
+	struct texts values = text_words(row->values[backend]);
+	return values.len && !text_has(values.at[0], "*") ? values.at[0] : "";
 }
 
 struct texts applications_variables(void)
 {
-	return applications_index_variables();
+	struct texts names = {0};
+	for (const struct backend_switch *row = backend_switches; row->variable; row++) {
+		PUSH(names, row->variable);
+	}
+	for (const struct index_switch *row = index_switches; row->variable; row++) {
+		PUSH(names, row->variable);
+	}
+	return names;
 }
 
 bool applications_use(const char *variable)
 {
-	return text_has_word(INDEX_VARIABLES, variable);
+	return texts_has(applications_variables(), variable);
+}
+
+bool applications_bring_display(const char *command)
+{
+	return text_matches(path_base(command),
+			    "xvfb-run xinit startx xwfb-run wlheadless-run vglrun");
 }

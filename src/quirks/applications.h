@@ -3,7 +3,42 @@
 
 #include "util/text.h"
 
-/* The variables in which programs expect an EGL device index. */
-struct texts applications_index_variables(void);
+enum backend {
+	BACKEND_EGL,
+	BACKEND_OSMESA,
+	BACKEND_DISPLAY, /* a window system */
+	BACKEND_OTHER,   /* it needs nothing that we can test */
+	BACKEND_INVALID,
+};
+
+struct backend_switch {
+	const char *variable;
+	const char *programs;
+	/* Patterns of the values that choose each backend. The first is a plain value. */
+	const char *values[BACKEND_INVALID];
+	const char
+		*if_unset; /* what it should be where no display works, if it must be set at all */
+	/* A variable with which it must agree, wherever either chooses EGL or OSMesa. */
+	const char *partner;
+};
+
+/* Ends with a row that has no variable. */
+extern const struct backend_switch backend_switches[];
+
+enum backend backend_chosen(const struct backend_switch *row, const char *value);
+/* The value that chooses the backend, or "" if the programs have none. */
+const char *backend_value(const struct backend_switch *row, enum backend backend);
+
+struct index_switch {
+	const char *variable;
+	bool overrides_code; /* it outranks the device that the program itself asks for */
+	bool never_added;    /* another variable does the same, and more gently */
+};
+
+/* Each holds an EGL device's number. Ends with a row that has no variable. */
+extern const struct index_switch index_switches[];
+
 struct texts applications_variables(void);
 bool applications_use(const char *variable);
+/* Whether the command starts a display server for what it runs. */
+bool applications_bring_display(const char *command);

@@ -5,6 +5,7 @@
 
 #include "api/api.h"
 #include "diagnose/diagnose.h"
+#include "gpu/backends.h"
 #include "gpu/capabilities.h"
 #include "gpu/join.h"
 #include "gpu/offer.h"
@@ -153,6 +154,9 @@ struct report *run_check(struct request *request, struct host *host)
 	struct history *history = report->history;
 	struct side_trials side = {.report = report};
 	refuse_if_short_of_files(host);
+	if (request_wanted(request) & caps_needing(API_EGL)) {
+		request->also |= backends_to_probe(host);
+	}
 	history->result = probe(report, host, &side);
 	if (failure_may_lie_in_egl(gpu_set_new(history->result, request))) {
 		request->also |= CAP(CAP_GPU);

@@ -161,10 +161,10 @@ static enum answer first_is_wrong(const struct scope *scope, struct notes *notes
 
 static enum answer has_index_variables(const struct scope *scope, struct notes *notes)
 {
-	FOR_EACH (name, applications_index_variables()) {
-		if (variables_get(scope->host->variables, name) &&
+	for (const struct index_switch *row = index_switches; row->variable; row++) {
+		if (variables_get(scope->host->variables, row->variable) &&
 		    result_device(scope->result, API_EGL, -1, 0)) {
-			notes_case(notes, scope)->culprit = name;
+			notes_case(notes, scope)->culprit = row->variable;
 		}
 	}
 	return notes->cases.len ? ANSWER_YES : ANSWER_SKIP;

@@ -4,7 +4,7 @@
 /* clang-format off */
 #define RULE_FILES(X) \
 	X(kernel) X(state) X(servers) X(files) X(limits) X(libraries) X(circumstances) X(complaints) X(deaths) \
-	X(proofs) X(environment) X(other_change) X(late_proofs) X(symptoms) X(allocation) X(sharing) X(displays) X(warnings)
+	X(proofs) X(environment) X(other_change) X(late_proofs) X(symptoms) X(allocation) X(sharing) X(backends) X(displays) X(warnings)
 /* clang-format on */
 #define DECLARE_RULES(name) extern const struct rule name##_rules[];
 #define RULES_OF(name) name##_rules,
