@@ -1,4 +1,5 @@
 /* Gathers what `egldoctor info` shows. */
+#include "api/api.h"
 #include "output/output.h"
 
 /* The specification asks for a quarter, so that is what many drivers allow. */
@@ -90,6 +91,21 @@ static json_t *cl_part(const struct report *report, struct texts *notes)
 	return json_pack("{s:o}", "platforms", platforms);
 }
 
+static json_t *plain_part(const struct result *result, enum api_id api)
+{
+	json_t *devices = json_array();
+	FOR_EACH (device, result->devices[api]) {
+		if (device->info || device_failure(device)) {
+			json_array_append_new(
+				devices, with_properties(json_pack("{s:i}", "index", device->index),
+							 device->info, device_failure(device)));
+		}
+	}
+	return json_pack("{s:o,s:o}", "instance_extensions",
+			 json_texts(text_words(result->loaders[api]->extensions)), "devices",
+			 devices);
+}
+
 json_t *info_document(const struct report *report)
 {
 	struct texts notes = {0};
@@ -106,9 +122,18 @@ json_t *info_document(const struct report *report)
 			     "OpenCL has fewer devices than there are GPUs: %zu for %zu. egldoctor --require compute says why.",
 			     with_opencl, gpus));
 	}
-	return json_pack("{s:i,s:o,s:o,s:o,s:o}", "schema", REPORT_SCHEMA, "egl",
-			 egl_part(report->history->result), "opencl", opencl, "notes",
-			 json_texts(notes), "problems", json_texts(listing_problems(report)));
+	const struct result *result = report->history->result;
+	json_t *document = json_pack("{s:i,s:o,s:o}", "schema", REPORT_SCHEMA, "egl",
+				     egl_part(result), "opencl", opencl);
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		if (!json_object_get(document, api_id_names[api]) &&
+		    !api_get(api)->has_one_device) {
+			json_object_set_new(document, api_id_names[api], plain_part(result, api));
+		}
+	}
+	json_object_set_new(document, "notes", json_texts(notes));
+	json_object_set_new(document, "problems", json_texts(listing_problems(report)));
+	return document;
 }
 
 void write_info_json(const struct sink *sink, const struct report *report)

@@ -1,4 +1,7 @@
 /* `egldoctor info` as text. */
+#include <stdint.h>
+
+#include "api/api.h"
 #include "output/output.h"
 
 #define NAME_WIDTH 52
@@ -22,7 +25,8 @@ const char *info_value_text(const json_t *value)
 	case JSON_INTEGER:
 		return text_format("%lld", (long long)json_integer_value(value));
 	case JSON_REAL:
-		return text_format("%.0f", json_real_value(value));
+		return text_format(json_real_value(value) > INT32_MAX ? "%.0f" : "%g",
+				   json_real_value(value));
 	case JSON_TRUE:
 		return "true";
 	case JSON_FALSE:
@@ -102,42 +106,60 @@ static void write_section(const struct sink *sink, const char *title, json_t *ob
 	fputc('\n', sink->file);
 }
 
+static void write_device(const struct sink *sink, const char *label, json_t *device)
+{
+	write_section(sink, label, device);
+	if (json_object_get(device, "gl")) {
+		write_section(sink, text_format("%s OpenGL", label), json_object_get(device, "gl"));
+		write_section(sink, text_format("%s OpenGL ES", label),
+			      json_object_get(device, "gles"));
+	}
+}
+
+static void write_platform(const struct sink *sink, enum api_id api, json_t *platform)
+{
+	const char *label = text_format("%s:%s", api_prefix(api), member_text(platform, "index"));
+	json_t *device = NULL;
+	size_t i = 0;
+	write_section(sink, text_format("%s platform", label), platform);
+	json_array_foreach(json_object_get(platform, "devices"), i, device)
+	{
+		write_section(sink,
+			      text_format("%s.%s device", label, member_text(device, "index")),
+			      device);
+	}
+}
+
+static void write_api(const struct sink *sink, enum api_id api, json_t *part)
+{
+	json_t *item = NULL;
+	size_t i = 0;
+	if (part && !api_get(api)->has_platforms) {
+		write_section(sink, api_title(api), part);
+	}
+	json_array_foreach(json_object_get(part, "platforms"), i, item)
+	{
+		write_platform(sink, api, item);
+	}
+	json_array_foreach(json_object_get(part, "devices"), i, item)
+	{
+		write_device(sink,
+			     text_format("%s:%s", api_prefix(api), member_text(item, "index")),
+			     item);
+	}
+}
+
 void write_info(const struct sink *sink, const struct report *report)
 {
 	json_t *document = info_document(report);
-	json_t *egl = json_object_get(document, "egl");
-	json_t *item = NULL;
-	json_t *device = NULL;
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		write_api(sink, api, json_object_get(document, api_id_names[api]));
+	}
+	json_t *note = NULL;
 	size_t i = 0;
-	size_t j = 0;
-	write_section(sink, "EGL", egl);
-	json_array_foreach(json_object_get(egl, "devices"), i, device)
+	json_array_foreach(json_object_get(document, "notes"), i, note)
 	{
-		const char *label = text_format("egl:%s", member_text(device, "index"));
-		write_section(sink, label, device);
-		if (json_object_get(device, "gl")) {
-			write_section(sink, text_format("%s OpenGL", label),
-				      json_object_get(device, "gl"));
-			write_section(sink, text_format("%s OpenGL ES", label),
-				      json_object_get(device, "gles"));
-		}
-	}
-	json_array_foreach(json_object_get(json_object_get(document, "opencl"), "platforms"), i,
-			   item)
-	{
-		write_section(sink, text_format("cl:%s platform", member_text(item, "index")),
-			      item);
-		json_array_foreach(json_object_get(item, "devices"), j, device)
-		{
-			write_section(sink,
-				      text_format("cl:%s.%s device", member_text(item, "index"),
-						  member_text(device, "index")),
-				      device);
-		}
-	}
-	json_array_foreach(json_object_get(document, "notes"), i, item)
-	{
-		sink_prose(sink, "note: ", json_string_value(item));
+		sink_prose(sink, "note: ", json_string_value(note));
 	}
 	FOR_EACH (problem, listing_problems(report)) {
 		sink_prose(sink, "warning: ", problem);

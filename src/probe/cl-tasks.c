@@ -125,7 +125,7 @@ static void prove(const struct task *task, struct reply *reply)
 	CL_DO(clEnqueueReadBuffer, session->queue, buffer, CL_TRUE, 0, sizeof(actual), actual, 0,
 	      NULL, NULL);
 	for (size_t i = 0; i < WORDS; i++) {
-		words[i] = compute_expect(words[i], i, key);
+		words[i] = words_expect(words[i], i, key);
 	}
 	words_compare(actual, words, WORDS, "after the kernel");
 }

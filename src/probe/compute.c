@@ -7,11 +7,6 @@
 	"  words[i] = words[i] * 5u + (i ^ key) + salt - salt;\n" \
 	"}\n"
 
-uint32_t compute_expect(uint32_t word, size_t index, uint32_t key)
-{
-	return word * 5 + ((uint32_t)index ^ key);
-}
-
 static void CL_CALLBACK on_error(const char *text, const void *data, size_t size, void *user)
 {
 	(void)data, (void)size, (void)user;
@@ -70,24 +65,4 @@ bool compute_run(struct cl_session *session, cl_mem buffer, size_t words, uint32
 	CL_DO(clSetKernelArg, session->kernel, 1, sizeof(key), &key);
 	return CL_DO(clEnqueueNDRangeKernel, session->queue, session->kernel, 1, NULL, &words, NULL,
 		     0, NULL, NULL);
-}
-
-uint32_t *words_random(size_t count)
-{
-	uint32_t *words = memory_new(count * sizeof(*words));
-	for (size_t i = 0; i < count; i++) {
-		words[i] = call_random();
-	}
-	return words;
-}
-
-bool words_compare(const uint32_t *actual, const uint32_t *expected, size_t count,
-		   const char *where)
-{
-	size_t wrong = 0;
-	for (size_t i = 0; i < count; i++) {
-		wrong += actual[i] != expected[i];
-	}
-	return wrong ? call_fail("compare", "%zu of %zu values are wrong %s", wrong, count, where)
-		     : !call_failed();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probe/cl.h"
+#include "probe/words.h"
 
 struct cl_session {
 	struct cl_target target;
@@ -14,11 +15,5 @@ struct cl_session {
 struct cl_session *compute_open(struct cl_target target, const cl_context_properties extra[4]);
 /* The plain context of the device, which a worker makes only once. */
 struct cl_session *compute_plain(struct cl_target target);
-/* Enqueues the kernel, which replaces each word of the buffer by compute_expect of it. */
+/* Enqueues the kernel, which replaces each word of the buffer by words_expect of it. */
 bool compute_run(struct cl_session *session, cl_mem buffer, size_t words, uint32_t key);
-uint32_t compute_expect(uint32_t word, size_t index, uint32_t key);
-
-uint32_t *words_random(size_t count);
-/* Fails the task unless the two are equal. `where` completes "N values are wrong ...". */
-bool words_compare(const uint32_t *actual, const uint32_t *expected, size_t count,
-		   const char *where);

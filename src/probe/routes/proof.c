@@ -133,7 +133,7 @@ static bool prove(struct passage *passage)
 	round_trip(passage, key, actual);
 	words_compare(actual, words, count, "on the way from GL");
 	for (size_t i = 0; i < count; i++) {
-		words[i] = compute_expect(words[i], i, key);
+		words[i] = words_expect(words[i], i, key);
 	}
 	const struct ends *ends = passage->frame.ends;
 	if (ends->read_only) {
