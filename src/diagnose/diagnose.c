@@ -189,11 +189,12 @@ struct candidate_list diagnose_candidates(const struct report *report, enum api_
 }
 
 struct candidate_list diagnose_side_candidates(const struct report *report,
-					       const struct result *result)
+					       const struct result *result, enum api_id api)
 {
 	struct candidate_list candidates = {0};
 	FOR_EACH (candidate, candidates_for(report, result, API_NONE)) {
-		if (candidate->proposals.at[0]->kind == CHANGE_DEFAULT_DISPLAY) {
+		const struct proposal *first = candidate->proposals.at[0];
+		if (first->api == api && rules_find(first->rule)->steers) {
 			PUSH(candidates, candidate);
 		}
 	}

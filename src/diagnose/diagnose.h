@@ -7,9 +7,9 @@
 void diagnose(struct report *report);
 /* The changes to try on the report's last result for this API, the likeliest first. */
 struct candidate_list diagnose_candidates(const struct report *report, enum api_id api);
-/* The changes to try for the warnings of a result. */
+/* The changes to try for the warnings about this API in a result. */
 struct candidate_list diagnose_side_candidates(const struct report *report,
-					       const struct result *result);
+					       const struct result *result, enum api_id api);
 /* The subjects of the findings that a rule stands for in a result. */
 struct texts diagnose_subjects_of(const struct report *report, const struct result *result,
 				  const char *rule);

@@ -60,32 +60,39 @@ static bool unsets_something(const struct change *change)
 }
 
 /* A command may yet start the server that DISPLAY names, so unsetting is the last resort. */
-static const struct change *default_display_fix(const struct planner *planner)
+static const struct change *steering_for(const struct planner *planner, enum api_id api)
 {
 	const struct change *best = NULL;
 	FOR_EACH (trial, planner->report->side_trials) {
-		const struct change *change = proposals_change(trial->proposals);
-		bool helps = trial->capabilities.of[CAP_RENDER] == STATUS_PASS &&
-			     trial->control != STATUS_PASS;
-		if (helps && (!best || (unsets_something(best) && !unsets_something(change)))) {
-			best = change;
+		const struct proposal *proposal = trial->proposals.at[0];
+		/* Any other kind of change takes a driver or a choice away. */
+		if (!trial_steers(trial) || proposal->api != api ||
+		    proposal->kind != CHANGE_DEFAULT_DISPLAY) {
+			continue;
+		}
+		if (!best || (unsets_something(best) && !unsets_something(proposal->change))) {
+			best = proposal->change;
 		}
 	}
 	return best;
 }
 
-static void steer_default_display(struct planner *planner)
+static void steer_default(struct planner *planner, enum api_id api)
 {
-	const struct change *fix = planner->has_display ? NULL : default_display_fix(planner);
-	enum landing landing = landing_of_default(planner->set);
+	bool is_display = api_get(api)->draws;
+	const struct change *fix =
+		is_display && planner->has_display ? NULL : steering_for(planner, api);
+	const char *what = text_format("%s's %s", api_title(api),
+				       is_display ? "default display" : "first device");
+	enum landing landing = landing_of_default(planner->set, api);
 	if (fix) {
-		apply(planner, fix, "no display works, and EGL's default display needs it");
+		apply(planner, fix, text_format("%s needs it", what));
 	} else if (landing == LANDING_SOFTWARE) {
 		PUSH(planner->warnings,
-		     "a program that opens EGL's default display will render " ON_THE_CPU);
+		     text_format("a program that takes %s will run " ON_THE_CPU, what));
 	} else if (landing == LANDING_OTHER_GPU) {
 		PUSH(planner->warnings,
-		     "a program that opens EGL's default display will render on another GPU");
+		     text_format("a program that takes %s will run on another GPU", what));
 	}
 }
 
@@ -242,7 +249,9 @@ struct launch launch_plan(const struct report *report, const char *command)
 				  .change = RECORD_NEW(change)};
 	planner.has_display = backends_have_display(result) || applications_bring_display(command);
 	apply_fixes(&planner);
-	steer_default_display(&planner);
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		steer_default(&planner, api);
+	}
 	for (const struct backend_switch *row = backend_switches; row->variable; row++) {
 		set_backend(&planner, row);
 	}

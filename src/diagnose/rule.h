@@ -73,8 +73,9 @@ struct rule {
 	enum answer when;    /* their answer that leads here */
 	const char *question;
 	enum shown shown;
-	bool also;  /* it is asked even after an earlier rule has found a cause */
-	bool final; /* no change can help, so none is tried */
+	bool also;   /* it is asked even after an earlier rule has found a cause */
+	bool steers; /* its changes are for the device that a program gets by default */
+	bool final;  /* no change can help, so none is tried */
 
 	/* A leaf has a title, and its ID is then a finding's. Or it names another leaf's finding.
 	 */

@@ -66,7 +66,7 @@ static struct walk *find_walk(const struct drawing *drawing, const struct gpu *g
 
 static const char *first_capability(enum api_id api)
 {
-	return capability_names[__builtin_ctz(caps_of(api))];
+	return capability_names[capability_of(api)];
 }
 
 static const char *walk_label(const struct walk *walk)

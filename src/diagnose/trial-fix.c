@@ -59,9 +59,8 @@ void trial_fix_give_aside(struct cause *cause, const struct scope *scope, const 
 			  const struct rule *proposer)
 {
 	FOR_EACH (trial, scope->report->side_trials) {
-		if (!trial->proposals.len || !text_is(trial->proposals.at[0]->rule, proposer->id) ||
-		    trial->capabilities.of[CAP_RENDER] != STATUS_PASS ||
-		    trial->control == STATUS_PASS) {
+		if (!trial_steers(trial) || !text_is(trial->proposals.at[0]->rule, proposer->id) ||
+		    (scope->api < API_COUNT && trial->proposals.at[0]->api != scope->api)) {
 			continue;
 		}
 		struct fix *fix = cause->finding->fix;

@@ -1,5 +1,6 @@
 #include "gpu/landing.h"
 
+#include "api/api.h"
 #include "gpu/capabilities.h"
 #include "quirks/variables.h"
 
@@ -17,19 +18,32 @@ const struct gpu *landing_gpu(const struct gpu_set *set, const struct device *di
 			}
 		}
 	}
-	return NULL;
+	return gpu_set_find(set, display);
 }
 
-enum landing landing_of_default(const struct gpu_set *set)
+static const struct device *default_of(const struct result *result, enum api_id api)
 {
-	const struct device *display = result_display(set->result, DISPLAY_DEFAULT);
+	if (api == API_EGL) {
+		return result_display(result, DISPLAY_DEFAULT);
+	}
+	return api_get(api)->first_device_matters ? result_device(result, api, -1, 0) : NULL;
+}
+
+static bool a_gpu_works(const struct gpu_set *set, enum api_id api)
+{
+	return capability_count(set, capability_of(api));
+}
+
+enum landing landing_of_default(const struct gpu_set *set, enum api_id api)
+{
+	const struct device *display = default_of(set->result, api);
 	if (!display) {
 		return LANDING_UNTRIED;
 	}
 	if (device_failure(display)) {
 		return LANDING_FAILS;
 	}
-	if (!capability_count(set, CAP_GPU)) {
+	if (!a_gpu_works(set, api)) {
 		return LANDING_GOOD;
 	}
 	const struct gpu *gpu = landing_gpu(set, display);
@@ -43,13 +57,13 @@ enum landing landing_of_default(const struct gpu_set *set)
 	return LANDING_OTHER_GPU;
 }
 
-bool landing_is_fixed(const struct gpu_set *set, const struct gpu_set *after)
+bool landing_is_fixed(const struct gpu_set *set, const struct gpu_set *after, enum api_id api)
 {
-	const struct device *display = result_display(after->result, DISPLAY_DEFAULT);
-	if (!display || !device_drawn(display)) {
+	const struct device *display = default_of(after->result, api);
+	if (!display || (api_get(api)->draws && !device_drawn(display))) {
 		return false;
 	}
-	if (!capability_count(set, CAP_GPU)) {
+	if (!a_gpu_works(set, api)) {
 		return true;
 	}
 	if (device_is_software(display)) {

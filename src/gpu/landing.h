@@ -1,4 +1,4 @@
-/* Where the default display lands. */
+/* Where a program lands that chooses no device: on EGL's default display, or on an API's first. */
 #pragma once
 
 #include "gpu/gpu.h"
@@ -13,8 +13,8 @@ enum landing {
 
 /* The GPU on which a display that is no device of its own landed, or NULL if that is unknown. */
 const struct gpu *landing_gpu(const struct gpu_set *set, const struct device *display);
-enum landing landing_of_default(const struct gpu_set *set);
-/* Whether the default display of another result draws, on one of the GPUs that count in `set`. */
-bool landing_is_fixed(const struct gpu_set *set, const struct gpu_set *after);
+enum landing landing_of_default(const struct gpu_set *set, enum api_id api);
+/* Whether the default of another result works, on one of the GPUs that count in `set`. */
+bool landing_is_fixed(const struct gpu_set *set, const struct gpu_set *after, enum api_id api);
 /* Whether a variable says where the default display should go. */
 bool landing_is_steered(const struct host *host);

@@ -100,6 +100,12 @@ struct texts change_script(const struct change *change)
 	return commands;
 }
 
+bool trial_steers(const struct trial *trial)
+{
+	return trial->proposals.len && verdicts_with(trial->capabilities, STATUS_PASS) &&
+	       trial->control != STATUS_PASS;
+}
+
 struct change *proposals_change(struct proposal_list proposals)
 {
 	struct change *change = RECORD_NEW(change);

@@ -61,6 +61,8 @@ struct texts change_script(const struct change *change);
 /* The shell command that writes one line to a file. */
 const char *command_writing(const char *line, const char *path);
 
+/* Whether a side trial passed, and its control did not. */
+bool trial_steers(const struct trial *trial);
 /* The change that all of the proposals make together. */
 struct change *proposals_change(struct proposal_list proposals);
 /* The result after the last trial that was kept, and the change that leads to it. */

@@ -88,6 +88,11 @@ unsigned caps_of(enum api_id api)
 	return caps;
 }
 
+enum capability capability_of(enum api_id api)
+{
+	return (enum capability)__builtin_ctz(caps_of(api));
+}
+
 unsigned caps_needing(enum api_id api)
 {
 	bool shares = api == API_EGL || api == API_OPENCL;

@@ -186,6 +186,8 @@ enum phase stage_phase(enum stage stage);
 enum stage stage_of(enum api_id api, enum phase phase);
 enum api_id capability_api(enum capability capability);
 enum proof capability_proof(enum capability capability);
+/* The first of the API's own capabilities, which asks the least. */
+enum capability capability_of(enum api_id api);
 /* The capabilities that are the API's own. */
 unsigned caps_of(enum api_id api);
 /* Those, and the ones that build on it. */

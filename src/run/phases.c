@@ -105,7 +105,7 @@ struct plan *phases_start(const struct host *host, const struct request *request
 	plan->request = request;
 	plan->change = change;
 	plan->purpose = purpose;
-	plan->wanted = purpose == PURPOSE_DISPLAY ? CAP(CAP_RENDER) : request_wanted(request);
+	plan->wanted = request_wanted(request);
 	plan->advance = advance;
 	plan->result = RECORD_NEW(result);
 	plan->result->host = host_with(host, change);

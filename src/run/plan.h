@@ -6,11 +6,11 @@
 #include "run/pool.h"
 
 enum purpose {
-	PURPOSE_CHECK,   /* the capabilities that the request wants */
-	PURPOSE_ROUTES,  /* the same, and then every route, timed */
-	PURPOSE_DEVICES, /* who is who, and whether each works */
-	PURPOSE_INFO,    /* who is who, and every property */
-	PURPOSE_DISPLAY, /* only where the default display lands */
+	PURPOSE_CHECK,    /* the capabilities that the request wants */
+	PURPOSE_ROUTES,   /* the same, and then every route, timed */
+	PURPOSE_DEVICES,  /* who is who, and whether each works */
+	PURPOSE_INFO,     /* who is who, and every property */
+	PURPOSE_DEFAULTS, /* only which device a program gets that chooses none */
 };
 
 /* Drivers that load together: all of an API's, or one alone if they cannot. */

@@ -143,7 +143,7 @@ static void open_platform_displays(struct plan *plan, const struct gpu_set *set)
 	}
 	plan->displays_started = true;
 	draw(plan, plan_add_device(plan, drivers, DISPLAY_DEFAULT, 0), first_flavor(plan));
-	if (plan->purpose != PURPOSE_DISPLAY && (plan->request->full || !drivers->count) &&
+	if (plan->purpose != PURPOSE_DEFAULTS && (plan->request->full || !drivers->count) &&
 	    egl_has_surfaceless(loader)) {
 		draw(plan, plan_add_device(plan, drivers, DISPLAY_SURFACELESS, 0),
 		     first_flavor(plan));
@@ -153,7 +153,7 @@ static void open_platform_displays(struct plan *plan, const struct gpu_set *set)
 void prove_api(struct plan *plan, const struct gpu_set *set, enum api_id api)
 {
 	for (struct target *target;
-	     plan->purpose != PURPOSE_DISPLAY && (target = next_target(plan, set, api));) {
+	     plan->purpose != PURPOSE_DEFAULTS && (target = next_target(plan, set, api));) {
 		prove_device(plan, target);
 	}
 	if (api == API_EGL) {

@@ -86,13 +86,18 @@ static void refuse_if_short_of_threads(const struct gpu_set *set)
 	}
 }
 
+static void try_default_display(const struct result *result, void *side)
+{
+	side_trials_start(side, result, API_EGL);
+}
+
 static struct result *probe(const struct report *report, const struct host *host,
 			    struct side_trials *side)
 {
 	int kills = limits_oom_kills();
 	struct plan *plan = phases_start(host, report->request, RECORD_NEW(change), PURPOSE_CHECK);
 	if (side) {
-		plan->on_drawn = side_trials_start;
+		plan->on_drawn = try_default_display;
 		plan->on_drawn_data = side;
 	}
 	pool_run();
@@ -165,10 +170,13 @@ struct report *run_check(struct request *request, struct host *host)
 	refuse_if_workers_fail(history->result);
 	refuse_if_short_of_threads(gpu_set_new(history->result, request));
 	trials_run(report);
-	if (history_last_result(history) != history->result) {
-		side_trials_start(history_last_result(history), &side);
-		pool_run();
+	const struct result *last = history_last_result(history);
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		if (api != API_EGL || last != history->result) {
+			side_trials_start(&side, last, api);
+		}
 	}
+	pool_run();
 	report->side_trials = side_trials_finish(&side);
 	probe_without_own_libraries(report);
 	if (!request->required) {
@@ -183,7 +191,7 @@ unsigned run_listed_capabilities(void)
 	unsigned caps = 0;
 	for (enum api_id api = 0; api < API_COUNT; api++) {
 		if (!api_get(api)->has_one_device) {
-			caps |= CAP(__builtin_ctz(caps_of(api)));
+			caps |= CAP(capability_of(api));
 		}
 	}
 	return caps;

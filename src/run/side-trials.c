@@ -5,63 +5,85 @@
 #include "gpu/landing.h"
 #include "run/fix-files.h"
 #include "run/phases.h"
+#include "run/trial.h"
 
 struct side_run {
 	struct proposal_list proposals;
 	struct plan *plan;
 };
 
-static struct plan *start(const struct side_trials *trials, struct proposal_list proposals)
+struct side_set {
+	const struct gpu_set *before;
+	struct plan *control;
+	struct LIST_OF(struct side_run) runs;
+};
+
+static struct plan *start(const struct report *report, enum api_id api,
+			  struct proposal_list proposals)
 {
-	const struct history *history = trials->report->history;
-	const struct host *host = history->result->host;
+	const struct host *host = report->history->result->host;
 	const struct change *staged = fix_files_stage(
-		change_merge(history_change(history), proposals_change(proposals)), host);
+		change_merge(history_change(report->history), proposals_change(proposals)), host);
 	if (!staged) {
 		return NULL;
 	}
-	struct plan *plan = phases_start(host, trials->report->request, staged, PURPOSE_DISPLAY);
+	struct plan *plan = phases_start(host, trial_narrow_request(report->request, api), staged,
+					 PURPOSE_DEFAULTS);
 	plan_release(plan);
 	return plan;
 }
 
-void side_trials_start(const struct result *result, void *data)
+void side_trials_start(struct side_trials *trials, const struct result *result, enum api_id api)
 {
-	struct side_trials *trials = data;
-	*trials = (struct side_trials){.report = trials->report};
-	trials->before = gpu_set_new(result, trials->report->request);
-	enum landing landing = landing_of_default(trials->before);
+	trials->of[api] = NULL;
+	if (!result->devices[api].len) {
+		return;
+	}
+	struct side_set *set = NEW(struct side_set);
+	set->before = gpu_set_new(result, trials->report->request);
+	enum landing landing = landing_of_default(set->before, api);
 	if (landing == LANDING_UNTRIED || landing == LANDING_GOOD) {
 		return;
 	}
-	FOR_EACH (candidate, diagnose_side_candidates(trials->report, result)) {
+	FOR_EACH (candidate, diagnose_side_candidates(trials->report, result, api)) {
 		struct side_run *run = NEW(struct side_run);
-		*run = (struct side_run){candidate->proposals, start(trials, candidate->proposals)};
+		*run = (struct side_run){candidate->proposals,
+					 start(trials->report, api, candidate->proposals)};
 		if (run->plan) {
-			PUSH(trials->runs, run);
+			PUSH(set->runs, run);
 		}
 	}
-	if (trials->runs.len) {
-		trials->control = start(trials, (struct proposal_list){0});
+	if (set->runs.len) {
+		set->control = start(trials->report, api, (struct proposal_list){0});
+		trials->of[api] = set;
 	}
 }
 
-static enum status status_of(const struct side_trials *trials, const struct plan *plan)
+static enum status status_of(const struct side_set *set, const struct plan *plan, enum api_id api)
 {
-	return landing_is_fixed(trials->before, gpu_set_new(plan->result, plan->request))
+	return landing_is_fixed(set->before, gpu_set_new(plan->result, plan->request), api)
 		       ? STATUS_PASS
 		       : STATUS_FAIL;
+}
+
+static void add_results(struct trial_list *results, const struct side_set *set, enum api_id api)
+{
+	FOR_EACH (run, set->runs) {
+		struct trial *trial = RECORD_NEW(trial);
+		trial->proposals = run->proposals;
+		trial->capabilities.of[capability_of(api)] = status_of(set, run->plan, api);
+		trial->control = status_of(set, set->control, api);
+		PUSH(*results, trial);
+	}
 }
 
 struct trial_list side_trials_finish(const struct side_trials *trials)
 {
 	struct trial_list results = {0};
-	FOR_EACH (run, trials->runs) {
-		struct trial *trial = RECORD_NEW(trial);
-		trial->proposals = run->proposals;
-		trial->capabilities.of[CAP_RENDER] = status_of(trials, run->plan);
-		trial->control = status_of(trials, trials->control);
-		PUSH(results, trial);
+	for (enum api_id api = 0; api < API_COUNT; api++) {
+		if (trials->of[api]) {
+			add_results(&results, trials->of[api], api);
+		}
 	}
 	return results;
 }

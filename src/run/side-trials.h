@@ -1,16 +1,14 @@
-/* Trials for the default display, on which no verdict depends. */
+/* Trials for the device that a program gets by default, on which no verdict depends. */
 #pragma once
 
 #include "run/plan.h"
 
 struct side_trials {
 	const struct report *report;
-	const struct gpu_set *before;
-	struct plan *control;
-	struct LIST_OF(struct side_run) runs;
+	struct side_set *of[API_COUNT];
 };
 
-/* Submits those that the result calls for; `data` is a `struct side_trials` with its report set. */
-void side_trials_start(const struct result *result, void *data);
+/* Submits those that the result calls for in this API, in place of any earlier ones. */
+void side_trials_start(struct side_trials *trials, const struct result *result, enum api_id api);
 /* Their results, once the pool has run. */
 struct trial_list side_trials_finish(const struct side_trials *trials);

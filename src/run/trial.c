@@ -9,11 +9,10 @@
 #include "run/phases.h"
 #include "run/steps.h"
 
-static const struct request *narrow_request(const struct trial_set *set)
+const struct request *trial_narrow_request(const struct request *whole, enum api_id api)
 {
-	const struct request *whole = set->report->request;
 	struct request *request = memcpy(NEW(struct request), whole, sizeof(*whole));
-	request->required = set->api == API_SHARING ? CAP(CAP_INTEROP) : caps_of(set->api);
+	request->required = api == API_SHARING ? CAP(CAP_INTEROP) : caps_of(api);
 	request->also = 0;
 	request->full = false;
 	return request;
@@ -34,7 +33,8 @@ struct trial_run *trial_start(struct trial_set *set, struct proposal_list propos
 		return NULL;
 	}
 	const struct request *request =
-		extent == TRIAL_WHOLE ? set->report->request : narrow_request(set);
+		extent == TRIAL_WHOLE ? set->report->request
+				      : trial_narrow_request(set->report->request, set->api);
 	run->plan = phases_start(host, request, staged, PURPOSE_CHECK);
 	PUSH(set->runs, run);
 	return run;

@@ -24,6 +24,8 @@ enum trial_extent {
 	TRIAL_WHOLE,  /* all that the request wants */
 };
 
+/* The request for one API alone. */
+const struct request *trial_narrow_request(const struct request *whole, enum api_id api);
 /* With no proposals it is a control. Returns NULL if the change's files cannot be written. */
 struct trial_run *trial_start(struct trial_set *set, struct proposal_list proposals,
 			      enum trial_extent extent);

@@ -6,14 +6,14 @@
 #include "gpu/choice.h"
 #include "gpu/landing.h"
 #include "quirks/applications.h"
+#include "quirks/drivers.h"
 #include "quirks/variables.h"
 
 #define STEER "Open an EGL device instead, or steer the default display:"
 
 static enum answer lands_badly(const struct scope *scope, struct notes *notes)
 {
-	(void)notes;
-	enum landing landing = landing_of_default(scope->set);
+	enum landing landing = landing_of_default(scope->set, API_EGL);
 	if (landing == LANDING_UNTRIED || landing == LANDING_GOOD ||
 	    !api_works(scope->set, API_EGL)) {
 		return ANSWER_SKIP;
@@ -21,8 +21,11 @@ static enum answer lands_badly(const struct scope *scope, struct notes *notes)
 	/* With no window system it fails on most healthy machines, which a narrow check leaves be.
 	 */
 	bool is_usual = landing == LANDING_FAILS && !landing_is_steered(scope->host);
-	return is_usual && !scope->request->full && !scope->request->for_command ? ANSWER_SKIP
-										 : ANSWER_YES;
+	if (is_usual && !scope->request->full && !scope->request->for_command) {
+		return ANSWER_SKIP;
+	}
+	notes_case(notes, scope)->api = API_EGL;
+	return ANSWER_YES;
 }
 
 static struct proposal *steer(struct proposal_list *proposals, const char *name, const char *value)
@@ -31,6 +34,23 @@ static struct proposal *steer(struct proposal_list *proposals, const char *name,
 		proposal_add(proposals, CHANGE_DEFAULT_DISPLAY, name, "", STEER);
 	change_set(proposal->change, name, value);
 	return proposal;
+}
+
+/* A loader gives a program the first driver that will take it. */
+static void put_each_driver_first(const struct scope *scope, struct proposal_list *proposals,
+				  const char *text)
+{
+	struct driver_list drivers = scope_loader(scope)->drivers;
+	for (size_t i = 1; i < drivers.len && scope->set->counted.len; i++) {
+		const struct driver *driver = drivers.at[i];
+		struct selection first = {driver, driver->library->name, driver->manifest};
+		if (driver->library->has_entry &&
+		    gpu_may_use(scope->set->counted.at[0], driver->library->name) &&
+		    proposal_select(proposals, scope, CHANGE_DEFAULT_DISPLAY, driver->manifest,
+				    first)) {
+			proposals->at[proposals->len - 1]->text = text;
+		}
+	}
 }
 
 static void propose_steering(const struct scope *scope, struct proposal_list *proposals)
@@ -46,19 +66,7 @@ static void propose_steering(const struct scope *scope, struct proposal_list *pr
 		change_set(steer(proposals, "EGL_PLATFORM", "surfaceless")->change, "DRI_PRIME",
 			   text_format("pci-%s", tag));
 	}
-	/* The loader gives the default display to the first driver that will take it. */
-	struct scope egl = *scope;
-	egl.api = API_EGL;
-	struct driver_list drivers = scope->result->loaders[API_EGL]->drivers;
-	for (size_t i = 1; i < drivers.len && set->counted.len; i++) {
-		const struct driver *driver = drivers.at[i];
-		struct selection first = {driver, driver->library->name, driver->manifest};
-		if (driver->library->has_entry &&
-		    proposal_select(proposals, &egl, CHANGE_DEFAULT_DISPLAY, driver->manifest,
-				    first)) {
-			proposals->at[proposals->len - 1]->text = STEER;
-		}
-	}
+	put_each_driver_first(scope, proposals, STEER);
 }
 
 static enum answer landing_finding(const struct scope *scope, struct notes *notes,
@@ -91,7 +99,7 @@ static enum answer default_fails(const struct scope *scope, struct notes *notes)
 
 static enum answer default_is_software(const struct scope *scope, struct notes *notes)
 {
-	if (landing_of_default(scope->set) != LANDING_SOFTWARE) {
+	if (landing_of_default(scope->set, API_EGL) != LANDING_SOFTWARE) {
 		return ANSWER_SKIP;
 	}
 	return landing_finding(scope, notes, "renders in SOFTWARE, although a GPU works");
@@ -101,7 +109,7 @@ static enum answer default_is_elsewhere(const struct scope *scope, struct notes 
 {
 	const struct gpu *gpu =
 		landing_gpu(scope->set, result_display(scope->result, DISPLAY_DEFAULT));
-	if (landing_of_default(scope->set) != LANDING_OTHER_GPU) {
+	if (landing_of_default(scope->set, API_EGL) != LANDING_OTHER_GPU) {
 		return ANSWER_SKIP;
 	}
 	return landing_finding(scope, notes,
@@ -159,6 +167,25 @@ static enum answer first_is_wrong(const struct scope *scope, struct notes *notes
 	return ANSWER_YES;
 }
 
+static void propose_another_first(const struct scope *scope, struct proposal_list *proposals)
+{
+	if (api_get(scope->api)->draws) {
+		return;
+	}
+	FOR_EACH (variable, scope->host->variables) {
+		if (variable_role(variable->name, scope->api) == VARIABLE_PICKS_DRIVER) {
+			proposal_unset(proposals, scope, variable->name);
+		}
+	}
+	put_each_driver_first(scope, proposals, "Put the GPU's driver first.");
+	FOR_EACH (driver, scope_loader(scope)->drivers) {
+		if (driver_find(driver->library->name)->cpu_only) {
+			proposal_select(proposals, scope, CHANGE_EXCLUDE_DRIVER, driver->manifest,
+					(struct selection){driver, "", ""});
+		}
+	}
+}
+
 static enum answer has_index_variables(const struct scope *scope, struct notes *notes)
 {
 	for (const struct index_switch *row = index_switches; row->variable; row++) {
@@ -212,11 +239,18 @@ static enum answer orders_differ(const struct scope *scope, struct notes *notes)
 	return notes->finding ? ANSWER_YES : ANSWER_SKIP;
 }
 
+static enum answer goes_on(const struct scope *scope, struct notes *notes)
+{
+	(void)scope, (void)notes;
+	return ANSWER_YES;
+}
+
 #define DEFAULT "default-display"
 
 const struct rule displays_rules[] = {
-	{DEFAULT, ROOT_WARNINGS, .question = "the default display goes astray?", .also = true,
-	 .check = lands_badly, .propose = propose_steering},
+	{"default-astray", ROOT_WARNINGS, .question = "the default display goes astray?",
+	 .also = true, .check = lands_badly},
+	{DEFAULT, "default-astray", .steers = true, .check = goes_on, .propose = propose_steering},
 	{"default-display-fails", DEFAULT, .check = default_fails,
 	 .title = "the default display fails",
 	 .meaning = "A device display works, but eglGetDisplay(EGL_DEFAULT_DISPLAY), which many "
@@ -233,7 +267,8 @@ const struct rule displays_rules[] = {
 	 .advice = "Open a device with eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, ...)."},
 	{"first-devices", ROOT_WARNINGS, .also = true, .check = has_first_devices},
 	{"first-device-unusable", "first-devices", .question = "device 0 is the wrong one?",
-	 .check = first_is_wrong, .title = "the first device is the wrong one",
+	 .steers = true, .check = first_is_wrong, .propose = propose_another_first,
+	 .title = "the first device is the wrong one",
 	 .meaning =
 		 "Many programs take device 0. Here it fails, is software although a GPU works, is not an "
 		 "allocated GPU, or is not the GPU that OpenCL lists first.",
