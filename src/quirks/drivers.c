@@ -105,6 +105,10 @@ bool driver_may_serve(const char *library, int vendor_id, const char *kernel_dri
 	if (driver->cpu_only) {
 		return false;
 	}
+	if (driver->kernel_drivers && *kernel_driver &&
+	    !text_matches(kernel_driver, driver->kernel_drivers)) {
+		return false;
+	}
 	if (!vendor_id) {
 		return true;
 	}

@@ -6,7 +6,9 @@
 struct driver_quirks {
 	const char *libraries;
 	enum api_id api;
-	int vendor_id;    /* the only vendor whose GPUs it drives, or 0 */
+	int vendor_id;              /* the only vendor whose GPUs it drives, or 0 */
+	const char *kernel_drivers; /* patterns of the only ones that it works with, or NULL */
+	const char *reports_as;     /* patterns of the name that its devices give for it */
 	bool proprietary; /* it needs that vendor's own kernel driver, in the same version */
 	bool cpu_only;
 	bool needs_no_gpu; /* it offers a device with no GPU and no setting */

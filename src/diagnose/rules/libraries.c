@@ -220,7 +220,7 @@ static enum answer dependency_is_missing(const struct scope *scope, struct notes
 const struct rule libraries_rules[] = {
 	{FAILS_TO_LOAD,
 	 "dropped-driver dropped-gpu-driver dropped-spare-driver late-library "
-	 "library-after-gl sharing-library broken-layer",
+	 "library-after-gl sharing-library",
 	 .check = has_load_error},
 	{"loader-missing", "loader-fails", .final = true, .check = loader_is_missing,
 	 .propose = propose_other_copy, .title = "the loader is not installed",

@@ -3,7 +3,7 @@
 /* Each file's rules end with a row that has no ID. Deeper causes come first. */
 /* clang-format off */
 #define RULE_FILES(X) \
-	X(kernel) X(state) X(servers) X(files) X(limits) X(libraries) X(circumstances) X(complaints) X(deaths) \
+	X(kernel) X(state) X(servers) X(files) X(limits) X(libraries) X(circumstances) X(layers) X(complaints) X(deaths) \
 	X(proofs) X(environment) X(other_change) X(late_proofs) X(symptoms) X(allocation) X(sharing) X(backends) X(displays) X(warnings)
 /* clang-format on */
 #define DECLARE_RULES(name) extern const struct rule name##_rules[];
