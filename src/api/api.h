@@ -45,7 +45,7 @@ struct api {
 	bool (*select_alone)(struct change *change, const struct driver *driver);
 	bool (*select_drivers)(struct change *change, const struct result *result,
 			       struct selection selection);
-	void (*search_directory)(struct change *change, const struct loader *loader,
+	void (*search_directory)(struct change *change, const struct result *result,
 				 const char *directory);
 };
 

@@ -54,10 +54,11 @@ static bool select_drivers(struct change *change, const struct result *result,
 	return search_list_manifests(change, result, API_EGL, FILES_VARIABLE, selection);
 }
 
-static void add_directory(struct change *change, const struct loader *loader, const char *directory)
+static void add_directory(struct change *change, const struct result *result, const char *directory)
 {
 	change_set(change, DIRECTORIES_VARIABLE,
-		   text_append(directory, ":", texts_join(loader->directories, ":")));
+		   text_append(directory, ":",
+			       texts_join(result->loaders[API_EGL]->directories, ":")));
 }
 
 bool egl_has_surfaceless(const struct loader *loader)

@@ -132,9 +132,9 @@ static bool select_drivers(struct change *change, const struct result *result,
 	return true;
 }
 
-static void use_directory(struct change *change, const struct loader *loader, const char *directory)
+static void use_directory(struct change *change, const struct result *result, const char *directory)
 {
-	(void)loader;
+	(void)result;
 	change_set(change, "OCL_ICD_VENDORS", text_format("%s/", directory));
 }
 

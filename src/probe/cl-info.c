@@ -14,11 +14,6 @@ static const size_t widths[] = {
 	[AS_UUID] = UUID_BYTES,          [AS_PCI] = sizeof(cl_device_pci_bus_info_khr),
 };
 
-static json_t *number(uint64_t value)
-{
-	return value <= INT64_MAX ? json_integer((json_int_t)value) : json_real((double)value);
-}
-
 static json_t *name_or_number(const struct named *names, uint64_t value)
 {
 	for (; names && names->name; names++) {
@@ -26,7 +21,7 @@ static json_t *name_or_number(const struct named *names, uint64_t value)
 			return json_string(names->name);
 		}
 	}
-	return number(value);
+	return info_number(value);
 }
 
 static json_t *element(const struct property *property, const void *bytes, size_t width)

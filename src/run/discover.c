@@ -237,6 +237,7 @@ void discover_api(struct plan *plan, enum api_id api)
 	const char *subject = api_get(api)->loader;
 	plan_submit(plan, &plan->listing[api], drivers->lane, plan_task(TASK_LOAD, api, subject),
 		    on_loaded, drivers);
-	plan_submit(plan, &plan->listing[api], drivers->lane, plan_task(TASK_LIST, api, subject),
-		    on_listed, drivers);
+	struct task list = plan_task(TASK_LIST, api, subject);
+	list.for_info = plan->purpose == PURPOSE_INFO;
+	plan_submit(plan, &plan->listing[api], drivers->lane, list, on_listed, drivers);
 }

@@ -42,7 +42,7 @@ static void propose_system_directory(const struct scope *scope, struct proposal_
 			"The loader in use, %s, looks in %s, and so misses the drivers in %s.",
 			loader->library->path,
 			text_or(texts_join(loader->directories, ", "), "no directory"), directory);
-		api->search_directory(proposal->change, loader, directory);
+		api->search_directory(proposal->change, scope->result, directory);
 	}
 }
 
