@@ -11,6 +11,10 @@ const struct driver_quirks driver_quirks[] = {
 	 .essential = "libnvidia-nvvm.so.4 libnvidia-compiler.* libnvidia-ptxjitcompiler.*",
 	 .compiler = "libnvidia-nvvm.so.4 libnvidia-compiler.so.{version}",
 	 .cache_variable = "CUDA_CACHE_PATH", .file_name = "libnvidia-opencl.so.1"},
+	{"libGLX_nvidia*", API_VULKAN, VENDOR_NVIDIA, .reports_as = "NVIDIA", .proprietary = true,
+	 .essential = NVIDIA_GRAPHICS " libnvidia-glvkspirv.* libnvidia-glcore.* libnvidia-tls.*",
+	 .is_egl_client = true, .stand_in = "libEGL_nvidia.so.0",
+	 .file_name = "libGLX_nvidia.so.0"},
 	{"lib*nvidia* libcuda.so*", API_EGL, VENDOR_NVIDIA, .proprietary = true,
 	 .essential = NVIDIA_GRAPHICS, .file_name = "libEGL_nvidia.so.0"},
 	{"libamdocl*", API_OPENCL, VENDOR_AMD, .cache_variable = "AMD_COMGR_CACHE_DIR",
@@ -27,6 +31,17 @@ const struct driver_quirks driver_quirks[] = {
 	 .essential = "libpocl-devices-pthread.so", .cache_variable = "POCL_CACHE_DIR",
 	 .cache_folder = "pocl/kcache"},
 	{"libintelocl* liboclgrind*", API_OPENCL, .cpu_only = true, .needs_no_gpu = true},
+	{"libvulkan_lvp* libvk_swiftshader*", API_VULKAN, .reports_as = "llvmpipe SwiftShader*",
+	 .cpu_only = true, .needs_no_gpu = true},
+	{"libvulkan_radeon*", API_VULKAN, VENDOR_AMD, .kernel_drivers = "amdgpu",
+	 .reports_as = "radv"},
+	{"amdvlk*", API_VULKAN, VENDOR_AMD, .kernel_drivers = "amdgpu", .reports_as = "AMD*"},
+	{"libvulkan_intel*", API_VULKAN, VENDOR_INTEL, .kernel_drivers = "i915 xe"},
+	{"libvulkan_nouveau*", API_VULKAN, VENDOR_NVIDIA, .kernel_drivers = "nouveau",
+	 .reports_as = "NVK"},
+	{"libvulkan_dzn*", API_VULKAN, .kernel_drivers = "dxgkrnl", .reports_as = "Dozen"},
+	/* Mesa's others are for a SoC, or for a virtual GPU that seldom offers Vulkan. */
+	{"libvulkan_*", API_VULKAN, .kernel_drivers = "msm* panfrost panthor v3d asahi"},
 	{NULL, API_NONE, .vendor_id = 0},
 };
 

@@ -12,6 +12,7 @@
 #define APIS(X, F) \
 	X(F, EGL, egl, egl, egl_device) \
 	X(F, OPENCL, opencl, cl, device) \
+	X(F, VULKAN, vulkan, vk, device) \
 	X(F, GLX, glx, glx, egl_device) \
 	X(F, OSMESA, osmesa, osmesa, egl_device)
 
@@ -26,6 +27,11 @@
 	X(CL_LOAD, "cl-load", OPENCL, LOAD) \
 	X(CL_DEVICES, "cl-devices", OPENCL, DEVICES) \
 	X(CL_COMPUTE, "cl-compute", OPENCL, RUN) \
+	X(VK_LOAD, "vk-load", VULKAN, LOAD) \
+	X(VK_INSTANCE, "vk-instance", VULKAN, LOAD) \
+	X(VK_DEVICES, "vk-devices", VULKAN, DEVICES) \
+	X(VK_DEVICE, "vk-device", VULKAN, CONTEXT) \
+	X(VK_COMPUTE, "vk-compute", VULKAN, RUN) \
 	X(GLX_LOAD, "glx-load", GLX, LOAD) \
 	X(GLX_DISPLAY, "glx-display", GLX, DISPLAY) \
 	X(GLX_CONTEXT, "glx-context", GLX, CONTEXT) \
@@ -45,6 +51,7 @@
 	X(RENDER, "render", EGL, ANY_DEVICE) \
 	X(GPU, "gpu", EGL, HARDWARE) \
 	X(COMPUTE, "compute", OPENCL, EVERY_GPU) \
+	X(VULKAN, "vulkan", VULKAN, EVERY_GPU) \
 	X(GLX, "glx", GLX, ANY_DEVICE) \
 	X(OSMESA, "osmesa", OSMESA, ANY_DEVICE) \
 	X(INTEROP, "interop", SHARING, GL_SHARING) \
@@ -65,7 +72,8 @@
 
 #define LOADER_KINDS(X) \
 	X(LOADER_NONE, "none") X(LOADER_GLVND, "glvnd") X(LOADER_OCL_ICD, "ocl-icd") \
-	X(LOADER_KHRONOS, "khronos") X(LOADER_OTHER, "other") X(LOADER_UNKNOWN, "unknown")
+	X(LOADER_KHRONOS, "khronos") X(LOADER_VULKAN, "vulkan") \
+	X(LOADER_OTHER, "other") X(LOADER_UNKNOWN, "unknown")
 
 /* Why a loader drops a manifest without opening its library. */
 #define FLAWS(X) \

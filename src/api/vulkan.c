@@ -1,0 +1,235 @@
+/* Vulkan, behind the Khronos loader. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/manifest.h"
+#include "api/search.h"
+#include "quirks/variables.h"
+
+#define FILES_VARIABLE "VK_DRIVER_FILES"
+/* Every loader obeys the older name, unless the newer one is set too. */
+#define OLD_FILES_VARIABLE "VK_ICD_FILENAMES"
+#define ADD_VARIABLE "VK_ADD_DRIVER_FILES"
+#define DATA_VARIABLE "XDG_DATA_DIRS"
+#define MAX_MANIFEST (1 << 20)
+
+/* The directories below which the loader looks for drivers and layers, in its order. */
+static struct texts prefixes(const struct host *host)
+{
+	const char *in_home = *host->home ? host->home : "/nonexistent";
+	const char *const lists[] = {
+		text_or(host_variable(host, "XDG_CONFIG_HOME"), text_format("%s/.config", in_home)),
+		text_or(host_variable(host, "XDG_CONFIG_DIRS"), "/etc/xdg"),
+		"/etc",
+		text_or(host_variable(host, "XDG_DATA_HOME"),
+			text_format("%s/.local/share", in_home)),
+		text_or(host_variable(host, DATA_VARIABLE), "/usr/local/share:/usr/share"),
+	};
+	struct texts all = {0};
+	for (size_t i = 0; i < COUNT(lists); i++) {
+		FOR_EACH (directory, text_split(lists[i], ":")) {
+			texts_add(&all, text_cut(directory,
+						 strlen(directory) - text_ends(directory, "/")));
+		}
+	}
+	return all;
+}
+
+static json_t *load_json(const char *path)
+{
+	return json_loads(file_read(path, MAX_MANIFEST).bytes, JSON_DISABLE_EOF_CHECK, NULL);
+}
+
+static const char *string_in(const json_t *object, const char *key)
+{
+	return text_copy(json_string_value(json_object_get(object, key)));
+}
+
+/* Applies Vulkan's own rules to a manifest. Returns false if it is not meant for this process. */
+static bool judge_manifest(struct driver *driver)
+{
+	json_t *root = load_json(driver->manifest);
+	const json_t *icd = json_object_get(root, "ICD");
+	bool is_ours =
+		!text_is(string_in(icd, "library_arch"), sizeof(void *) == 8 ? "32" : "64") &&
+		!json_is_true(json_object_get(icd, "is_portability_driver")) &&
+		!(sizeof(void *) == 8 &&
+		  text_matches(driver->manifest, "*i[3-6]86.json *32.json *arm*hf.json"));
+	if (root && (!driver->flaw || driver->flaw == FLAW_VERSION)) {
+		driver->flaw = *driver->library->name ? FLAW_NONE : FLAW_NO_LIBRARY;
+		const char *missing = *string_in(root, "file_format_version")
+					      ? "api_version"
+					      : "file_format_version";
+		if (!*string_in(icd, "api_version") || !*string_in(root, "file_format_version")) {
+			driver->flaw = driver->flaw ? driver->flaw : FLAW_UNKNOWN;
+			driver->detail = text_format("it has no %s", missing);
+		}
+	}
+	json_decref(root);
+	return is_ours;
+}
+
+static struct driver *read_manifest(const char *path)
+{
+	struct driver *driver = manifest_read(path, LOADER_VULKAN);
+	if (!judge_manifest(driver)) {
+		driver->flaw = FLAW_UNKNOWN;
+	}
+	return driver;
+}
+
+static void add_listed(struct loader *loader, const char *list)
+{
+	FOR_EACH (path, text_split(list, ":")) {
+		if (text_ends(path, ".json")) {
+			search_add_manifest(loader, path);
+		} else {
+			search_directory(loader, path, "*.json");
+		}
+	}
+}
+
+/* "NAME=VALUE" for the one member of an object such as disable_environment, or "". */
+static const char *switch_in(json_t *layer, const char *key)
+{
+	void *member = json_object_iter(json_object_get(layer, key));
+	if (!member) {
+		return "";
+	}
+	return text_format("%s=%s", json_object_iter_key(member),
+			   text_or(json_string_value(json_object_iter_value(member)), "1"));
+}
+
+static const char *name_of(const char *assignment)
+{
+	return text_cut(assignment, strcspn(assignment, "="));
+}
+
+/* A manifest may name any variable, and a fix must neither run it nor set one that means more. */
+static bool is_safe_switch(const char *name)
+{
+	return *name && !text_matches(name, "[0-9]* *[!A-Za-z0-9_]* LD_* PATH HOME") &&
+	       (!variable_is_known(name) ||
+		variable_role(name, API_VULKAN) == VARIABLE_PICKS_DRIVER);
+}
+
+static void add_layer(struct loader *loader, const struct host *host, const char *path,
+		      json_t *json)
+{
+	const char *on = switch_in(json, "enable_environment");
+	const char *off = switch_in(json, "disable_environment");
+	bool is_on =
+		!*on ||
+		text_is(text_format("%s=%s", name_of(on), text_or(getenv(name_of(on)), "")), on);
+	if (!is_on || !*off || getenv(name_of(off)) ||
+	    variables_get(host->variables, name_of(off))) {
+		return;
+	}
+	struct driver *layer = RECORD_NEW(driver);
+	layer->manifest = path;
+	layer->library->name = text_or(string_in(json, "name"), string_in(json, "library_path"));
+	layer->off_switch = is_safe_switch(name_of(off)) ? off : "";
+	PUSH(loader->layers, layer);
+}
+
+static void find_layers(struct loader *loader, const struct host *host)
+{
+	struct texts places = variables_entries(host->variables, "VK_IMPLICIT_LAYER_PATH");
+	if (!places.len) {
+		places = variables_entries(host->variables, "VK_ADD_IMPLICIT_LAYER_PATH");
+		FOR_EACH (prefix, prefixes(host)) {
+			PUSH(places, text_format("%s/vulkan/implicit_layer.d", prefix));
+		}
+	}
+	FOR_EACH (place, places) {
+		FOR_EACH (path, text_ends(place, ".json") ? file_glob(place)
+							  : file_list(place, "*.json")) {
+			json_t *root = load_json(path);
+			json_t *layers = json_object_get(root, "layers");
+			add_layer(loader, host, path, json_object_get(root, "layer"));
+			for (size_t i = 0; i < json_array_size(layers); i++) {
+				add_layer(loader, host, path, json_array_get(layers, i));
+			}
+			json_decref(root);
+		}
+	}
+}
+
+static void find_drivers(struct loader *loader, const struct host *host)
+{
+	bool knows_new_names = *search_built_in(search_read_loader(loader), FILES_VARIABLE);
+	loader->kind = LOADER_VULKAN;
+	if (knows_new_names && variables_get(host->variables, FILES_VARIABLE)) {
+		loader->override = FILES_VARIABLE;
+	} else if (variables_get(host->variables, OLD_FILES_VARIABLE)) {
+		loader->override = OLD_FILES_VARIABLE;
+	}
+	if (*loader->override) {
+		add_listed(loader, host_variable(host, loader->override));
+	} else {
+		add_listed(loader, knows_new_names ? host_variable(host, ADD_VARIABLE) : "");
+		FOR_EACH (prefix, prefixes(host)) {
+			search_directory(loader, text_format("%s/vulkan/icd.d", prefix), "*.json");
+		}
+	}
+	struct driver_list ours = {0};
+	FOR_EACH (driver, loader->drivers) {
+		if (judge_manifest(driver)) {
+			PUSH(ours, driver);
+		}
+	}
+	loader->drivers = ours;
+	find_layers(loader, host);
+}
+
+static const char *manifest_text(const char *library)
+{
+	return manifest_json(library, ",\"api_version\":\"1.3.0\"");
+}
+
+static bool select_alone(struct change *change, const struct driver *driver)
+{
+	change_set(change, FILES_VARIABLE, driver->manifest);
+	change_set(change, OLD_FILES_VARIABLE, driver->manifest);
+	return true;
+}
+
+static bool select_drivers(struct change *change, const struct result *result,
+			   struct selection selection)
+{
+	const char *variable = text_or(result->loaders[API_VULKAN]->override, OLD_FILES_VARIABLE);
+	return search_list_manifests(change, result, API_VULKAN, variable, selection);
+}
+
+static void add_directory(struct change *change, const struct result *result, const char *directory)
+{
+	const char *data = host_variable(result->host, DATA_VARIABLE);
+	const char *prefix = path_directory(path_directory(directory));
+	if (*data) {
+		change_set(change, DATA_VARIABLE, text_append(data, ":", prefix));
+	} else {
+		change_set(change, OLD_FILES_VARIABLE,
+			   text_append(directory, ":",
+				       texts_join(result->loaders[API_VULKAN]->directories, ":")));
+	}
+}
+
+const struct api api_vulkan = {
+	.title = "Vulkan",
+	.loader = "libvulkan.so.1",
+	.property_names = "VK_* [a-z]*[A-Z]*",
+	.first_device_matters = true,
+	.proof = "shader",
+	.entry_points = "vk_icdGetInstanceProcAddr",
+	.driver_names =
+		"libvulkan_*.so* libGLX_nvidia.so* libEGL_nvidia.so* amdvlk*.so libvk_swiftshader.so libmali*.so*",
+	.manifest_folder = "vulkan/icd.d",
+	.manifest_suffix = ".json",
+	.system_directory = "/etc/vulkan/icd.d",
+	.find_drivers = find_drivers,
+	.read_manifest = read_manifest,
+	.manifest_text = manifest_text,
+	.select_alone = select_alone,
+	.select_drivers = select_drivers,
+	.search_directory = add_directory,
+};
