@@ -98,7 +98,7 @@ test:
 	tests/run
 
 build/floor: tests/bench/floor.c
-	$(COMPILE) -o $@ $< -Wl,--as-needed -lEGL -lOpenGL -lOpenCL
+	$(COMPILE) -o $@ $< -Wl,--as-needed -lEGL -lOpenGL -lOpenCL -lvulkan
 
 bench: $(BUILD)/egldoctor $(FAKES) build/floor
 	tests/bench/run

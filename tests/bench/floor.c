@@ -2,7 +2,7 @@
  * The floor of the benchmark: only the driver calls that each answer needs, in one process, with
  * no isolation, diagnosis or report.
  *
- * Usage: floor render | interop | info | all | start-opencl
+ * Usage: floor render | interop | vulkan | info | all
  */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define EGL_EGLEXT_PROTOTYPES
@@ -15,6 +15,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <unistd.h>
+#include <vulkan/vulkan_core.h>
 
 #define MAX 16
 
@@ -125,6 +126,21 @@ static void share(void)
 	clCreateContext(properties, 1, devices, NULL, NULL, NULL);
 }
 
+/* It stops at the device, short of the shader. */
+static bool open_vulkan(bool with_device)
+{
+	const VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+	const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+					       .pQueuePriorities = &(float){1}};
+	const VkDeviceCreateInfo one_queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
+					      .pQueueCreateInfos = &queue};
+	VkInstance instance = VK_NULL_HANDLE;
+	VkPhysicalDevice gpu = VK_NULL_HANDLE;
+	return vkCreateInstance(&create, NULL, &instance) == VK_SUCCESS &&
+	       vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &gpu) >= VK_SUCCESS &&
+	       (!with_device || vkCreateDevice(gpu, &one_queue, NULL, &(VkDevice){0}) == VK_SUCCESS);
+}
+
 static void read_properties(void)
 {
 	static EGLConfig configs[1024];
@@ -151,14 +167,13 @@ int main(int argc, char **argv)
 {
 	const char *job = argc > 1 ? argv[1] : "all";
 	bool all = strcmp(job, "all") == 0;
-	if (strcmp(job, "start-opencl") == 0) {
-		list_devices();
-		_exit(0);
+	if (strcmp(job, "vulkan") == 0) {
+		_exit(!open_vulkan(true));
 	}
 	open_display();
 	if (strcmp(job, "info") == 0) {
 		read_properties();
-		_exit(0);
+		_exit(!open_vulkan(false));
 	}
 	bool ok = draw(display, EGL_OPENGL_API);
 	if (all) {
@@ -174,5 +189,5 @@ int main(int argc, char **argv)
 		}
 		share();
 	}
-	_exit(!ok);
+	_exit(!ok || (all && !open_vulkan(true)));
 }
