@@ -208,10 +208,10 @@ static enum answer answer_without_help(const struct walker *walker, struct place
 /* A fault that is still there when the scope works was not its cause. */
 static bool is_refuted(const struct walker *walker, struct place at, const struct finding *finding)
 {
-	if (!walker->helping) {
+	if (!walker->helping || proposal_for(walker->helping->kept, at.rule)) {
 		return false;
 	}
-	/* No change of ours mends what only the host can. */
+	/* No change for another fault fixes what only the host can. */
 	if (finding->fix->outside && api_works(walker->helping->next->set, at.scope->api)) {
 		return true;
 	}

@@ -5,6 +5,7 @@
 #include "host/elf.h"
 #include "host/owners.h"
 #include "host/trust.h"
+#include "quirks/drivers.h"
 #include "util/file.h"
 
 #define SYSTEM_DIRECTORIES "/usr/lib/*-linux-gnu* /usr/lib64 /usr/lib /lib64 /lib"
@@ -214,6 +215,15 @@ static void add_unregistered(struct search *search, struct unregistered_driver d
 	PUSH(search->found, memcpy(RECORD_NEW(unregistered_driver), &driver, sizeof(driver)));
 }
 
+/* A driver's second library is no second driver. */
+static void note_stand_in(struct search *search, const char *library)
+{
+	const struct driver_quirks *driver = driver_find(library);
+	if (driver->stand_in && api_get(driver->api) == search->api) {
+		texts_add(&search->known_stems, stem(driver->stand_in));
+	}
+}
+
 static void note_registered(struct search *search, const struct library *library)
 {
 	/* A manifest with a wrong path, or a name whose link was never made, registers nothing. */
@@ -222,6 +232,7 @@ static void note_registered(struct search *search, const struct library *library
 		texts_add(&search->known_stems, stem(library->name));
 	}
 	texts_add(&search->known_files, library->path);
+	note_stand_in(search, library->name);
 }
 
 static void search_manifests(struct search *search)
@@ -280,6 +291,11 @@ struct unregistered_driver_list libraries_find_unregistered(const struct host *h
 	struct search search = {.host = host, .api = api};
 	FOR_EACH (driver, loader->drivers) {
 		note_registered(&search, driver->library);
+	}
+	for (const struct driver_quirks *driver = driver_quirks; driver->libraries; driver++) {
+		if (driver->stand_in && *libraries_first_on_path(host, driver->file_name)) {
+			note_stand_in(&search, driver->file_name);
+		}
 	}
 	search_manifests(&search);
 	struct texts directories = {0};
