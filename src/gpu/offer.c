@@ -53,7 +53,8 @@ static bool has_driver_for(const struct gpu_set *set, enum api_id api, const str
 		return true;
 	}
 	FOR_EACH (library, installed_drivers(set->result->loaders[api])) {
-		if (gpu_may_use(gpu, library) && !offers_only_software(set, api, library)) {
+		if (driver_is_for(library, gpu->vendor_id, gpu->kernel_driver) &&
+		    !offers_only_software(set, api, library)) {
 			return true;
 		}
 	}

@@ -133,6 +133,17 @@ bool driver_may_serve(const char *library, int vendor_id, const char *kernel_dri
 	return driver->proprietary == kernel_driver_is_proprietary(vendor_id, kernel_driver);
 }
 
+bool driver_is_for(const char *library, int vendor_id, const char *kernel_driver)
+{
+	const struct driver_quirks *driver = driver_find(library);
+	if (!driver->libraries || text_matches(kernel_driver, driver->kernel_drivers)) {
+		return true;
+	}
+	bool is_for_other_kernels = driver->kernel_drivers && !driver->vendor_id;
+	return *vendor_name(vendor_id) && !is_for_other_kernels &&
+	       driver_may_serve(library, vendor_id, kernel_driver);
+}
+
 const struct driver_quirks *driver_required(enum api_id api, int vendor_id,
 					    const char *kernel_driver)
 {

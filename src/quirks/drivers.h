@@ -36,6 +36,8 @@ const struct driver_quirks *driver_find(const char *library);
 bool driver_is_known(const char *library);
 /* Whether the library can drive this GPU. An unknown one can. */
 bool driver_may_serve(const char *library, int vendor_id, const char *kernel_driver);
+/* The same, but a known driver must be made for this GPU, and not merely not ruled out. */
+bool driver_is_for(const char *library, int vendor_id, const char *kernel_driver);
 /* The vendor's own driver for the API, where this GPU takes no other; or NULL. */
 const struct driver_quirks *driver_required(enum api_id api, int vendor_id,
 					    const char *kernel_driver);

@@ -77,7 +77,9 @@ static enum answer has_untried_driver(const struct scope *scope, struct notes *n
 		bool is_the_only_one = !scope->set->counted.len &&
 				       !scope_loader(scope)->drivers.len &&
 				       !driver_find(driver->library)->vendor_id;
-		bool is_the_gpus = scope->gpu && driver_find(driver->library)->vendor_id;
+		bool is_the_gpus = scope->gpu && driver_find(driver->library)->vendor_id &&
+				   driver_is_for(driver->library, scope->gpu->vendor_id,
+						 scope->gpu->kernel_driver);
 		if (gpu_may_use(scope->gpu, driver->library) &&
 		    (!could_be_tried || is_the_only_one || is_the_gpus)) {
 			proposal_describe_unregistered(notes, scope, driver);
@@ -184,6 +186,13 @@ static bool serves_others_only(const struct scope *scope, const struct driver *d
 	return serves_others;
 }
 
+static bool is_another_vendors(const struct scope *scope, const struct driver *driver)
+{
+	const char *name = driver->library->name;
+	return scope->gpu && driver_find(name)->kernel_drivers &&
+	       !driver_is_for(name, scope->gpu->vendor_id, scope->gpu->kernel_driver);
+}
+
 static void add_listing_evidence(struct finding *finding, const struct scope *scope)
 {
 	finding_add_step(finding, scope, scope->step);
@@ -209,7 +218,7 @@ static enum answer drivers_are_idle(const struct scope *scope, struct notes *not
 	struct texts names = {0};
 	const char *cache_variable = NULL;
 	FOR_EACH (driver, scope_loaded_drivers(scope)) {
-		if (!serves_others_only(scope, driver)) {
+		if (!serves_others_only(scope, driver) && !is_another_vendors(scope, driver)) {
 			texts_add(&names, driver->library->name);
 		}
 		if (driver_find(driver->library->name)->cache_folder) {
