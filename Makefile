@@ -76,7 +76,7 @@ dist deb:
 
 FAKE = $(CC) $(LANGUAGE) $(WARNINGS) -Wno-missing-prototypes -O1 -g -fPIC -shared -fvisibility=hidden \
 	-o $@ $(filter %.c,$^) -ldl
-FAKES := $(addprefix build/fake/,egl.so cl.so cuda.so)
+FAKES := $(addprefix build/fake/,egl.so cl.so cuda.so nvml.so vk.so)
 UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan
 

@@ -14,7 +14,7 @@ setup() {
 	local name
 	for name in $(compgen -e); do
 		case $name in
-		DISPLAY | WAYLAND_DISPLAY | LD_LIBRARY_PATH | EGL_* | __EGL* | OCL_* | CUDA_* | NVIDIA_* | CONDA_* | SLURM_* | RUSTICL_* | XDG_* | NO_COLOR)
+		DISPLAY | WAYLAND_DISPLAY | LD_LIBRARY_PATH | EGL_* | __EGL* | OCL_* | CUDA_* | NVIDIA_* | CONDA_* | SLURM_* | RUSTICL_* | XDG_* | VK_* | MUJOCO_* | COLUMNS | NO_COLOR)
 			unset "$name"
 			;;
 		esac
@@ -88,7 +88,8 @@ doctor() {
 
 # Asserts a jq expression on the last report.
 expect() {
-	jq -e "$@" "$report" >/dev/null && return
+	# On an empty file, jq 1.6 finds anything true.
+	[ -s "$report" ] && jq -e "$@" "$report" >/dev/null && return
 	echo "not true: $*"
 	jq -c 'if .findings then .capabilities, (.findings[] | [.id, .severity, .blocks, .summary, .fix.verified, .fix.env]) else . end' "$report"
 	return 1
@@ -106,6 +107,13 @@ says() {
 	local text
 	for text; do
 		[[ "$output${stderr:-}" == *"$text"* ]] || { echo "no '$text' in: $output ${stderr:-}" && return 1; }
+	done
+}
+
+never_says() {
+	local text
+	for text; do
+		[[ "$output${stderr:-}" != *"$text"* ]] || { echo "'$text' is in: $output ${stderr:-}" && return 1; }
 	done
 }
 
@@ -127,6 +135,17 @@ first() {
 has() {
 	# shellcheck disable=SC2016 # jq's variables
 	expect --arg id "$1" --arg severity "${2:-}" 'any(.findings[]; .id == $id and (.severity | startswith($severity)))'
+}
+
+lacks() {
+	# shellcheck disable=SC2016 # jq's variables
+	expect --arg id "$1" 'all(.findings[]; .id != $id)'
+}
+
+# advises TEXT: the first finding's fix holds it, in its words or its commands.
+advises() {
+	# shellcheck disable=SC2016 # jq's variables
+	expect --arg text "$1" '.findings[0].fix | [.text, .commands[], .lasting[]] | any(contains($text))'
 }
 
 errors() {
@@ -165,6 +184,28 @@ fake_cuda() {
 	mkdir -p "$T/cuda"
 	fake cuda "$T/cuda/libcuda.so.1" "$@"
 	export LD_LIBRARY_PATH=$T/cuda
+}
+
+fake_nvml() {
+	mkdir -p "$T/cuda"
+	fake nvml "$T/cuda/libnvidia-ml.so.1" "$@"
+	export LD_LIBRARY_PATH=$T/cuda
+}
+
+vk_manifest() {
+	printf '{"file_format_version": "1.0.0", "ICD": {"library_path": "%s", "api_version": "1.3.0"}}\n' "$1"
+}
+
+# Registers a fake Vulkan driver where the loader looks, in place of the system's. $as names its file.
+fake_vk() {
+	local name=${as:-libvulkan-fake.so}
+	fake vk "$T/lib/$name" "$@"
+	only_vulkan_in "$T/vulkan"
+	vk_manifest "$T/lib/$name" >"$T/vulkan/$name.json"
+}
+
+only_vulkan_in() {
+	[ -d "$1" ] || { mkdir "$1" && add_mount --ro-bind "$1" /usr/share/vulkan/icd.d; }
 }
 
 fake_both() {
@@ -254,6 +295,10 @@ cl_client() {
 	inside "$@" clinfo -l 2>&1 | grep -q 'Device #0'
 }
 
+vk_client() {
+	inside "$@" vulkaninfo --summary 2>&1 | grep -q 'deviceName.*llvmpipe'
+}
+
 # Asserts that a real outside client fails alone, and works under egldoctor exec.
 exec_cures_gl() {
 	run gl_client env
@@ -265,6 +310,12 @@ exec_cures_cl() {
 	run cl_client env
 	exits 1
 	cl_client "$EGLDOCTOR" exec --require compute --
+}
+
+exec_cures_vk() {
+	run vk_client env
+	exits 1
+	vk_client "$EGLDOCTOR" exec --require vulkan --
 }
 
 # Edits a saved report with jq, for facts that no sandbox can arrange, and diagnoses it again.

@@ -14,7 +14,7 @@
 #define ENTER \
 	enum fault fault = fake_call(__func__, NO_GPU); \
 	if (fault == FAULT_ERROR || fault == FAULT_NULL) { \
-		return fault == FAULT_ERROR ? ERROR_UNKNOWN : 0; \
+		return fault == FAULT_ERROR ? (fake_code ? fake_code : ERROR_UNKNOWN) : 0; \
 	}
 
 static bool invert;

@@ -6,7 +6,7 @@
  *     set KEY=VALUE...              for the whole driver
  *     gpu KEY=VALUE...              one device; what it lacks, it takes from `set`
  *     on CALL do=ACTION [gpu=N] [if=VARIABLE] [unless=VARIABLE] [with=SYMBOL] [without=LIBRARY]
- *                       [beside=LIBRARY]
+ *                       [beside=LIBRARY] [times=N count=FILE]
  *
  * CALL is a function, or "load". In a value, "+" stands for a space. The keys are those that the
  * fakes pass to fake_get, and the actions are in script.c.

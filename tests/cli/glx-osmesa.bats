@@ -1,0 +1,60 @@
+# GLX under a real X server, and the real OSMesa.
+load helpers
+
+@test "GLX draws under Xvfb, and a full probe tries it only where DISPLAY is set" {
+	user=(xvfb-run -a)
+	doctor --require glx
+	exits 0
+	expect '.glx_devices[0].contexts[0] | .drew and (.renderer | contains("llvmpipe"))'
+	fake_both "gpu uuid=1"
+	doctor
+	caps glx=pass
+	user=()
+	doctor
+	caps glx=skipped
+}
+
+@test "with no X server, or one without GLX, glxinfo fails and the cause is named" {
+	for setting in "env" "env DISPLAY=:77"; do
+		read -ra user <<<"$setting"
+		run inside glxinfo -B
+		exits 255
+		doctor --require glx
+		first no-x-server DISPLAY
+		advises xvfb
+	done
+	user=(xvfb-run -a -s "-extension GLX")
+	doctor --require glx
+	first no-x-server "does not offer GLX"
+}
+
+@test "OSMesa draws, and a variable that breaks it is found" {
+	doctor --require osmesa
+	exits 0
+	GALLIUM_DRIVER=nonsense doctor --require osmesa
+	first driver-crash GALLIUM_DRIVER
+	verified
+}
+
+@test "a missing OSMesa is no fault until it is required" {
+	hide_library libOSMesa
+	fake_both "gpu uuid=1"
+	doctor --strict
+	exits 0
+	caps osmesa=skipped
+	doctor --require osmesa
+	first loader-missing libOSMesa
+	advises libosmesa6
+}
+
+@test "a missing GL library is a warning, which --strict fails on" {
+	hide_library libOpenGL
+	run inside python3 -c 'import ctypes; ctypes.CDLL("libOpenGL.so.0")'
+	exits 1
+	doctor --require render
+	exits 0
+	first gl-library-missing libOpenGL.so.0
+	advises libopengl0
+	doctor --require render --strict
+	exits 1
+}
