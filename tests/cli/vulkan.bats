@@ -172,6 +172,8 @@ layer() {
 }
 
 @test "lavapipe alone does not stand in for a GPU, nor is it then required" {
+	pci_card 1 0x1ed5 acme renderD128
+	node /dev/dri/renderD128
 	fake_both "gpu uuid=1 pci=1"
 	lavapipe
 	doctor
