@@ -112,11 +112,30 @@ static json_t *write_member(const struct field *field, const void *member, enum 
 	}
 }
 
+static bool is_empty(const struct field *field, const void *member)
+{
+	switch (field->kind) {
+	case FIELD_FLAG:
+		return !*(const bool *)member;
+	case FIELD_INT:
+		return !*(const int *)member;
+	case FIELD_VARIABLES:
+		return !((const struct variables *)member)->len;
+	case FIELD_LIST:
+		return !((const struct records *)member)->len;
+	default:
+		return false;
+	}
+}
+
 json_t *record_to_json(const struct record_type *type, const void *record, enum encoding encoding)
 {
 	json_t *object = json_object();
 	for (EACH_FIELD(field, type)) {
-		json_t *value = write_member(field, (const char *)record + field->offset, encoding);
+		const void *member = (const char *)record + field->offset;
+		json_t *value = field->sparse && is_empty(field, member)
+					? NULL
+					: write_member(field, member, encoding);
 		if (field->kind == FIELD_INLINE) {
 			json_object_update_new(object, value);
 		} else if (value) {

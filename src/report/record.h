@@ -47,6 +47,7 @@ struct field {
 	const char *key; /* its name in JSON, where that is not `name` */
 	bool may_grow;   /* an enum: a list item with a name from a later release is passed over */
 	bool required;   /* every report of every release has it */
+	bool sparse;     /* it is left out of JSON where it is zero, false or empty */
 	bool free_text;  /* it may hold a user's or host's name outside a path */
 };
 

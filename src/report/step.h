@@ -15,7 +15,16 @@
 	F(TEXT, _, message, "Debug or callback text, a build log, or what was wrong with the data.", .free_text = true) \
 	F(TEXT, _, output, "What the driver printed meanwhile.", .free_text = true) \
 	F(TEXT, _, file, "For a bus error, the file whose pages could not be read.") \
-	F(TEXT, _, blocked_by, "For a skipped stage, the stage that blocked it.")
+	F(TEXT, _, blocked_by, "For a skipped stage, the stage that blocked it.") \
+	F(VARIABLES, _, arguments, "A traced call's arguments by name, with its attribute list flattened.", .free_text = true, .sparse = true) \
+	F(TEXT, _, result, "The handle that it made, or the count that it listed.", .sparse = true) \
+	F(TEXT, _, device, "The GL renderer that it made current, or the device that it was made on.", .sparse = true) \
+	F(TEXT, _, uuid, "That device's UUID.", .sparse = true) \
+	F(FLAG, _, software, "Whether OpenCL or Vulkan calls that device a CPU.", .sparse = true) \
+	F(TEXT, _, caller, "The executable or library that made the call.", .sparse = true) \
+	F(INT, _, thread, "The ID of the thread that made it.", .sparse = true) \
+	F(FLAG, _, inner, "Whether it was made inside another traced call, or by a driver.", .sparse = true) \
+	F(INT, _, repeats, "How many identical calls directly followed it.", .sparse = true)
 struct step { STEP_FIELDS(MEMBER) };
 RECORD(step, STEP_FIELDS);
 
