@@ -1,0 +1,152 @@
+#include "trace/module/events.h"
+
+#include <fcntl.h>
+#include <linux/limits.h>
+#include <sys/mman.h>
+
+struct log_paths events_paths = {.module = LOG_PATHS_MARK};
+struct log *events_log;
+
+static uint32_t image;
+static int first_process;
+static int announced_process;
+static uint64_t announced_era;
+
+bool events_open(void)
+{
+	long fd = SYSTEM(openat, (word)AT_FDCWD, (word)events_paths.log, O_RDWR | O_CLOEXEC);
+	if (fd < 0) {
+		return false;
+	}
+	long address = SYSTEM(mmap, 0, sizeof(struct log), PROT_READ | PROT_WRITE, MAP_SHARED,
+			      (word)fd, 0);
+	system_close(fd);
+	if (address < 0) {
+		return false;
+	}
+	events_log = pointer((word)address);
+	image = __atomic_add_fetch(&events_log->images, 1, __ATOMIC_RELAXED);
+	first_process = system_process();
+	return true;
+}
+
+uint64_t events_era(void)
+{
+	uint64_t lap = __atomic_load_n(&events_log->used, __ATOMIC_RELAXED) / (LOG_RING / 2);
+	return lap << 32 | (uint32_t)system_process();
+}
+
+struct piece piece_bytes(enum part_kind kind, const void *bytes, size_t size)
+{
+	return (struct piece){bytes, (uint32_t)(size < LOG_MAX_PART ? size : LOG_MAX_PART), kind};
+}
+
+struct piece piece_text(enum part_kind kind, const char *text)
+{
+	return piece_bytes(kind, text, system_readable_text((word)text, LOG_MAX_PART));
+}
+
+void draft_add(struct draft *draft, struct piece piece)
+{
+	if (draft->count < MAX_PIECES) {
+		draft->pieces[draft->count++] = piece;
+	}
+}
+
+struct writer {
+	unsigned char *at;
+	uint64_t checksum;
+};
+
+static void put(struct writer *writer, const void *bytes, size_t size)
+{
+	memcpy(writer->at, bytes, size);
+	writer->checksum = log_hash(writer->checksum, bytes, size);
+	writer->at += size;
+}
+
+void events_write_alone(enum event_kind kind, const struct piece *pieces, size_t count)
+{
+	static const char padding[8];
+	struct event event = {
+		.ns = system_ns(),
+		.size = sizeof(event),
+		.kind = kind,
+		.image = image,
+		.process = system_process(),
+		.thread = system_thread(),
+	};
+	size_t fitting = 0;
+	for (; fitting < count; fitting++) {
+		size_t size = sizeof(struct part) + log_padded(pieces[fitting].size);
+		if (event.size + size > LOG_MAX_EVENT) {
+			break;
+		}
+		if (pieces[fitting].bytes) {
+			event.size += (uint32_t)size;
+		}
+	}
+	event.position = __atomic_fetch_add(&events_log->used, event.size, __ATOMIC_RELAXED);
+
+	unsigned char *start = (unsigned char *)events_log + log_offset(event.position);
+	struct writer writer = {start + sizeof(event.checksum), LOG_HASH_START};
+	put(&writer, (char *)&event + sizeof(event.checksum),
+	    sizeof(event) - sizeof(event.checksum));
+	for (const struct piece *piece = pieces; piece < pieces + fitting; piece++) {
+		if (piece->bytes) {
+			put(&writer, &(struct part){piece->kind, piece->size}, sizeof(struct part));
+			put(&writer, piece->bytes, piece->size);
+			put(&writer, padding, log_padded(piece->size) - piece->size);
+		}
+	}
+	memcpy(start, &writer.checksum, sizeof(writer.checksum));
+}
+
+/* Kept out of line, like the next, so that its buffer is on the stack only when it is needed. */
+__attribute__((noinline)) static void write_relative_path(enum event_kind kind, struct piece facts,
+							  struct piece path)
+{
+	char directory[PATH_MAX];
+	bool known = SYSTEM(getcwd, (word)directory, sizeof(directory)) > 0;
+	struct piece pieces[] = {facts, path, piece_text(PART_DIRECTORY, known ? directory : NULL)};
+	events_write_alone(kind, pieces, COUNT(pieces));
+}
+
+void events_write_path(enum event_kind kind, struct piece facts, const char *path)
+{
+	struct piece pieces[] = {facts, piece_text(PART_PATH, path)};
+	if (pieces[1].size > 0 && *path != '/') {
+		write_relative_path(kind, facts, pieces[1]);
+		return;
+	}
+	events_write_alone(kind, pieces, COUNT(pieces));
+}
+
+__attribute__((noinline)) static void write_process(void)
+{
+	int process = system_process();
+	struct process_facts facts = {.parent = (int32_t)SYSTEM(getppid, 0)};
+	if (process != first_process) {
+		facts.forked_from = announced_process;
+	}
+	char path[PATH_MAX];
+	system_executable(path, sizeof(path));
+	events_write_path(EVENT_PROCESS, FACTS(facts), path);
+	announced_process = process;
+}
+
+void events_announce(void)
+{
+	/* Two threads may both announce. Marking it done last keeps either from running ahead. */
+	uint64_t era = events_era();
+	if (__atomic_load_n(&announced_era, __ATOMIC_ACQUIRE) != era) {
+		write_process();
+		__atomic_store_n(&announced_era, era, __ATOMIC_RELEASE);
+	}
+}
+
+void events_write(enum event_kind kind, const struct piece *pieces, size_t count)
+{
+	events_announce();
+	events_write_alone(kind, pieces, count);
+}

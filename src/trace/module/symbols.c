@@ -1,0 +1,168 @@
+#include "trace/module/symbols.h"
+
+#include <sys/mman.h>
+
+/* The file may have been replaced since it was mapped. */
+static bool segments_describe(const struct segments *segments, const struct link_map *map)
+{
+	for (size_t i = 0; i < segments->count; i++) {
+		if (segments->at[i].p_type == PT_DYNAMIC) {
+			return map->l_addr + segments->at[i].p_vaddr == (word)map->l_ld;
+		}
+	}
+	return false;
+}
+
+void symbols_read_segments(const struct link_map *map, struct segments *segments)
+{
+	Elf64_Ehdr header = {0};
+	long fd = system_open(map->l_name);
+	segments->count = 0;
+	if (system_read_at(fd, &header, sizeof(header), 0) && header.e_phnum <= MAX_SEGMENTS &&
+	    system_read_at(fd, segments->at, header.e_phnum * sizeof(Elf64_Phdr), header.e_phoff)) {
+		segments->count = header.e_phnum;
+	}
+	system_close(fd);
+	if (!segments_describe(segments, map)) {
+		segments->count = 0;
+	}
+}
+
+word symbols_dynamic(const struct link_map *map, long tag)
+{
+	for (const Elf64_Dyn *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
+		if (entry->d_tag == tag) {
+			return entry->d_un.d_val;
+		}
+	}
+	return 0;
+}
+
+/* The dynamic linker has added the base to the entry, unless the section is read-only. */
+static void *table(const struct link_map *map, long tag)
+{
+	word address = symbols_dynamic(map, tag);
+	if (address && address < map->l_addr) {
+		address += map->l_addr;
+	}
+	return pointer(address);
+}
+
+const char *symbols_soname(const struct link_map *map)
+{
+	const char *strings = table(map, DT_STRTAB);
+	word offset = symbols_dynamic(map, DT_SONAME);
+	return strings && offset ? strings + offset : "";
+}
+
+struct search {
+	Elf64_Sym *symbols;
+	const char *strings;
+	const char *name;
+	const Elf64_Sym *after;
+};
+
+static bool is_wanted(const struct search *search, uint32_t index)
+{
+	const Elf64_Sym *symbol = &search->symbols[index];
+	return (word)symbol > (word)search->after && symbol->st_shndx != SHN_UNDEF &&
+	       string_is(search->strings + symbol->st_name, search->name);
+}
+
+struct gnu_hash {
+	uint32_t bucket_count;
+	uint32_t first_symbol;
+	uint32_t filter_size;
+	uint32_t filter_shift;
+	uint64_t filter[];
+};
+
+static Elf64_Sym *find_by_gnu_hash(const struct search *search, const struct gnu_hash *hashes)
+{
+	if (hashes->bucket_count == 0) {
+		return NULL;
+	}
+	uint32_t hash = 5381;
+	for (const char *at = search->name; *at; at++) {
+		hash = hash * 33 + (unsigned char)*at;
+	}
+	const uint32_t *buckets = (const void *)(hashes->filter + hashes->filter_size);
+	const uint32_t *chain = buckets + hashes->bucket_count;
+	for (uint32_t index = buckets[hash % hashes->bucket_count]; index; index++) {
+		/* The low bit of a stored hash marks the end of its bucket. */
+		uint32_t stored = chain[index - hashes->first_symbol];
+		if ((stored | 1) == (hash | 1) && is_wanted(search, index)) {
+			return &search->symbols[index];
+		}
+		if (stored & 1) {
+			break;
+		}
+	}
+	return NULL;
+}
+
+Elf64_Sym *symbols_find(const struct link_map *map, const char *name, const Elf64_Sym *after)
+{
+	struct search search = {table(map, DT_SYMTAB), table(map, DT_STRTAB), name, after};
+	if (!search.symbols || !search.strings) {
+		return NULL;
+	}
+	const struct gnu_hash *gnu_hash = table(map, DT_GNU_HASH);
+	if (gnu_hash) {
+		return find_by_gnu_hash(&search, gnu_hash);
+	}
+	/* The older table serves only to count the symbols, so that they are seen in order. */
+	const uint32_t *old_hash = table(map, DT_HASH);
+	uint32_t count = old_hash ? old_hash[1] : 0;
+	for (uint32_t index = 1; index < count; index++) {
+		if (is_wanted(&search, index)) {
+			return &search.symbols[index];
+		}
+	}
+	return NULL;
+}
+
+word symbols_address(const struct link_map *map, const char *name)
+{
+	const Elf64_Sym *symbol = symbols_find(map, name, NULL);
+	return symbol ? map->l_addr + symbol->st_value : 0;
+}
+
+/* Where two segments share a page, the later one was mapped over the earlier. */
+static const Elf64_Phdr *segment_of(const struct segments *segments, word page)
+{
+	const Elf64_Phdr *found = NULL;
+	for (const Elf64_Phdr *at = segments->at; at < segments->at + segments->count; at++) {
+		word first_page = at->p_vaddr & -system_start.page_size;
+		if (at->p_type == PT_LOAD && page >= first_page &&
+		    page < at->p_vaddr + at->p_memsz) {
+			found = at;
+		}
+	}
+	return found;
+}
+
+bool symbols_redirect(const struct link_map *map, const struct segments *segments,
+		      Elf64_Sym *symbol, word address)
+{
+	word page = (word)&symbol->st_value & -system_start.page_size;
+	const Elf64_Phdr *segment = segment_of(segments, page - map->l_addr);
+	if (!segment) {
+		return false;
+	}
+	word protection = PROT_READ;
+	if (segment->p_flags & PF_W) {
+		protection |= PROT_WRITE;
+	}
+	if (segment->p_flags & PF_X) {
+		protection |= PROT_EXEC;
+	}
+	/* Code stays executable meanwhile, so that a policy refuses now, and not on the way back.
+	 */
+	if (SYSTEM(mprotect, page, system_start.page_size, protection | PROT_WRITE) != 0) {
+		return false;
+	}
+	symbol->st_value = address - map->l_addr;
+	SYSTEM(mprotect, page, system_start.page_size, protection);
+	return true;
+}

@@ -1,0 +1,28 @@
+/* Reads and changes the symbol table of a loaded object. */
+#pragma once
+
+#include <link.h>
+
+#include "trace/module/system.h"
+
+#define MAX_SEGMENTS 32
+
+struct segments {
+	size_t count;
+	Elf64_Phdr at[MAX_SEGMENTS];
+};
+
+/* Reads the program headers from the file, since they need not be mapped. None on failure. */
+void symbols_read_segments(const struct link_map *map, struct segments *segments);
+/* The value of an entry of the dynamic section, or 0. */
+word symbols_dynamic(const struct link_map *map, long tag);
+/* DT_SONAME, or "". */
+const char *symbols_soname(const struct link_map *map);
+
+/* The next definition of the name, or with NULL the first. Each symbol version has one. */
+Elf64_Sym *symbols_find(const struct link_map *map, const char *name, const Elf64_Sym *after);
+/* The address of the first definition, or 0. */
+word symbols_address(const struct link_map *map, const char *name);
+/* Makes every later binding to the symbol, of any kind, yield this address. */
+bool symbols_redirect(const struct link_map *map, const struct segments *segments,
+		      Elf64_Sym *symbol, word address);

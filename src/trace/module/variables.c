@@ -1,0 +1,97 @@
+/*
+ * The variables that egldoctor asked for. All are read at the start, at each set-up call and at
+ * exit. A change is also logged as it is made, for a program that then dies.
+ */
+#include <sys/resource.h>
+
+#include "trace/module/events.h"
+#include "trace/module/libc.h"
+
+static uint64_t logged_hash;
+
+/* Takes a name, or NAME=VALUE. */
+static size_t name_length(const char *entry)
+{
+	size_t length = 0;
+	while (entry[length] && entry[length] != '=') {
+		length++;
+	}
+	return length;
+}
+
+static bool is_known(const char *entry)
+{
+	uint64_t hash = log_hash(LOG_HASH_START, entry, name_length(entry));
+	for (size_t i = 0; i < events_log->variable_count && i < LOG_MAX_VARIABLES; i++) {
+		if (events_log->variables[i] == hash) {
+			return true;
+		}
+	}
+	return false;
+}
+
+void variables_note(void)
+{
+	struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+	SYSTEM(prlimit64, 0, RLIMIT_AS, 0, (word)&limit);
+	uint64_t address_space = limit.rlim_cur;
+
+	struct draft draft;
+	draft.count = 0;
+	draft_add(&draft, FACTS(address_space));
+	for (char *const *entry = libc_environment(); *entry; entry++) {
+		if (is_known(*entry)) {
+			draft_add(&draft,
+				  piece_bytes(PART_VARIABLE, *entry, string_length(*entry)));
+		}
+	}
+
+	uint64_t era = events_era();
+	uint64_t hash = log_hash(LOG_HASH_START, &era, sizeof(era));
+	for (size_t i = 0; i < draft.count; i++) {
+		hash = log_hash(hash, draft.pieces[i].bytes, draft.pieces[i].size);
+	}
+	if (__atomic_load_n(&logged_hash, __ATOMIC_ACQUIRE) != hash) {
+		events_write(EVENT_VARIABLES, draft.pieces, draft.count);
+		__atomic_store_n(&logged_hash, hash, __ATOMIC_RELEASE);
+	}
+}
+
+/* It does not read the environment, which another thread's setenv may be moving. */
+static void note_change(const char *name, const char *value, uint64_t overwrite)
+{
+	if (name && is_known(name)) {
+		__atomic_store_n(&logged_hash, 0, __ATOMIC_RELEASE);
+		EVENT(EVENT_SETENV, FACTS(overwrite),
+		      piece_bytes(PART_NAME, name, name_length(name)),
+		      piece_text(PART_TEXT, value));
+	}
+}
+
+static struct reply on_setenv(const struct invocation *invocation)
+{
+	const word *arguments = invocation->arguments;
+	note_change(pointer(arguments[0]), pointer(arguments[1]), (int)arguments[2] != 0);
+	return reply_jump(invocation);
+}
+
+static struct reply on_unsetenv(const struct invocation *invocation)
+{
+	note_change(pointer(invocation->arguments[0]), NULL, true);
+	return reply_jump(invocation);
+}
+
+static struct reply on_putenv(const struct invocation *invocation)
+{
+	const char *entry = pointer(invocation->arguments[0]);
+	const char *rest = entry + name_length(entry);
+	note_change(entry, *rest ? rest + 1 : NULL, true);
+	return reply_jump(invocation);
+}
+
+const struct hook variables_hooks[] = {
+	{"setenv", on_setenv},
+	{"unsetenv", on_unsetenv},
+	{"putenv", on_putenv},
+	{NULL, NULL},
+};
