@@ -1,0 +1,135 @@
+/* Follows the events, to learn what each traced process did. */
+#pragma once
+
+#include "report/program.h"
+#include "trace/calls.h"
+#include "trace/reader.h"
+
+/* A loaded executable or library. */
+struct object {
+	struct object_facts facts;
+	const char *path;
+	bool serves_driver; /* it is a driver or a loader, or one of those asked for it */
+};
+
+struct objects LIST_OF(struct object);
+
+struct surroundings {
+	struct variables variables;
+	uint64_t address_space;
+};
+
+/* A set-up call that has not returned. */
+struct open_call {
+	const struct call *call;
+	struct step *step;
+	uint64_t frame;
+	uint64_t ns;
+	struct surroundings surroundings;
+	struct open_call *outer;
+};
+
+/* A dlopen whose end is not yet known. */
+struct open_load {
+	const char *name; /* NULL if there is none */
+	const char *wanted_by;
+	struct library_list libraries; /* that it has mapped */
+	bool searched;
+	bool unmapped;
+};
+
+struct thread {
+	int id;
+	struct open_call *innermost;
+	struct step *unread; /* its last call, if that failed with a code that could not be read */
+	struct open_load load;
+	const char *sought; /* the name that the dynamic linker is looking for, or NULL */
+	const struct object *seeker;
+};
+
+struct threads LIST_OF(struct thread);
+
+/* One process, for as long as it runs one executable. */
+struct tracee {
+	int id;
+	int parent;
+	uint32_t image;
+	uint64_t position; /* of its first event */
+	const char *executable;
+	bool forked;
+	/* A fork starts with what its origin had loaded. */
+	const struct tracee *origin;
+	struct objects inherited_objects;
+	struct library_list inherited_libraries;
+
+	struct objects objects;
+	struct library_list libraries; /* all; one with no path and no error was unmapped again */
+	struct step_list steps;
+	struct threads threads;
+	struct bytes egl_devices;
+	struct bytes cl_platforms;
+	struct surroundings now;
+	struct surroundings at_call;
+	enum {
+		SEEN_NO_CALL,
+		SEEN_CALL,
+		SEEN_FAILURE
+	} seen;
+
+	bool ready;
+	bool restarted; /* none of its code ran */
+	bool replaced;  /* by exec */
+	int exit_thread;
+	bool reaped;
+	int wait_status;
+	uint64_t ended_ns;
+};
+
+struct tracees LIST_OF(struct tracee);
+
+/* A program that a traced process started, or became. */
+struct start {
+	int id;
+	int starter;
+	uint64_t position;
+	const char *path;
+	enum obstacle obstacle;
+	struct tracee *restarted;
+	bool failed;
+};
+
+struct starts LIST_OF(struct start);
+
+#define REPLAY_BUCKETS 1024
+
+struct replay {
+	struct tracees tracees;
+	struct tracees by_id[REPLAY_BUCKETS];
+	struct starts starts;
+	uint64_t dropped;
+};
+
+/* replay.c */
+struct replay *replay_log(const struct log *log);
+/* The last tracee that had this ID, or NULL. */
+struct tracee *replay_latest(const struct replay *replay, int id);
+
+/* loads.c: takes an event about libraries. */
+void loads_take(struct tracee *tracee, struct thread *thread, const struct event *event);
+/* Adds the loads that had evidently failed when the process ended. */
+void loads_finish(struct tracee *tracee, bool has_ended);
+/* The object that holds this code, or NULL. */
+const struct object *loads_object_at(const struct tracee *tracee, uint64_t address);
+
+/* steps.c: takes an event about a call. */
+void steps_take(struct tracee *tracee, struct thread *thread, const struct event *event);
+/* Whether a call that began before this time has not returned. */
+bool steps_open_since(const struct tracee *tracee, uint64_t ns);
+/* Ends the calls that never returned, by how the process or else the whole program ended. */
+void steps_finish(struct tracee *tracee, const struct program *program, bool has_ended);
+
+/* decode.c: the arguments of an EVENT_ENTER, by name. */
+struct variables decode_arguments(const struct tracee *tracee, const struct call *call,
+				  const struct event *event);
+/* "0x55d0c0", or "0". */
+const char *decode_handle(uint64_t handle);

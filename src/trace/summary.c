@@ -1,0 +1,344 @@
+#include "trace/summary.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "trace/executable.h"
+#include "util/file.h"
+
+/* A long list keeps this many from its start and from its end, and as many of those that matter. */
+#define STEPS_KEPT 75
+#define LIBRARIES_KEPT 75
+#define PROCESSES_KEPT 16
+#define REASONS_KEPT 3
+
+/* Returns how many were left out. */
+static int thin(struct records *list, size_t kept, const bool *matters)
+{
+	size_t matter_count = 0;
+	for (size_t i = 0; i < list->len; i++) {
+		matter_count += matters[i];
+	}
+	struct records thinned = {0};
+	size_t rank = 0;
+	for (size_t i = 0; i < list->len; i++) {
+		bool at_an_end = i < kept || i + kept >= list->len;
+		bool is_outer = matters[i] && (rank < kept || rank + kept >= matter_count);
+		if (list->len <= 4 * kept || at_an_end || is_outer) {
+			PUSH(thinned, list->at[i]);
+		}
+		rank += matters[i];
+	}
+	int omitted = (int)(list->len - thinned.len);
+	*list = thinned;
+	return omitted;
+}
+
+static bool same_arguments(struct variables a, struct variables b)
+{
+	if (a.len != b.len) {
+		return false;
+	}
+	for (size_t i = 0; i < a.len; i++) {
+		if (!text_is(a.at[i]->name, b.at[i]->name) ||
+		    !text_is(a.at[i]->value, b.at[i]->value)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+static bool same_step(const struct step *a, const struct step *b)
+{
+	return text_is(a->call, b->call) && a->status == b->status && a->code == b->code &&
+	       a->thread == b->thread && a->inner == b->inner && text_is(a->result, b->result) &&
+	       text_is(a->caller, b->caller) && text_is(a->message, b->message) &&
+	       same_arguments(a->arguments, b->arguments);
+}
+
+static bool is_own_failure(const struct step *step)
+{
+	return !step->inner && step->status != STATUS_PASS;
+}
+
+static void keep_steps(struct process *process, const struct tracee *tracee)
+{
+	struct step *last = NULL;
+	FOR_EACH (step, tracee->steps) {
+		/* A step with no status lost its end in a gap of the log. */
+		if (step->status == STATUS_SKIPPED) {
+			continue;
+		}
+		if (last && same_step(last, step)) {
+			last->repeats++;
+			continue;
+		}
+		PUSH(process->steps, step);
+		last = step;
+	}
+	bool *matters = memory_new(process->steps.len);
+	struct texts devices = {0};
+	for (size_t i = 0; i < process->steps.len; i++) {
+		const struct step *step = process->steps.at[i];
+		bool is_new_device = *step->device && !texts_has(devices, step->device);
+		matters[i] = is_own_failure(step) || is_new_device;
+		texts_add(&devices, step->device);
+	}
+	process->omitted = thin((struct records *)&process->steps, STEPS_KEPT, matters);
+	FOR_EACH (step, process->steps) {
+		step->caller = text_or(file_real_path(step->caller), step->caller);
+	}
+}
+
+static bool name_is_of_interest(const char *path, const struct trace_options *options)
+{
+	FOR_EACH (pattern, options->libraries) {
+		if (text_matches(path_base(path), pattern)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+/* An error starts with the file that it is about, which may be a dependency. */
+static bool is_of_interest(const struct library *library, const struct trace_options *options)
+{
+	if (*library->error) {
+		const char *blamed = text_cut(library->error, strcspn(library->error, ":"));
+		return name_is_of_interest(library->name, options) ||
+		       name_is_of_interest(blamed, options);
+	}
+	return *library->path && name_is_of_interest(library->name, options);
+}
+
+/* A program may try the same load over and over. */
+static bool is_recent(struct library_list libraries, const struct library *library)
+{
+	for (size_t back = 1; back <= libraries.len && back <= LIBRARIES_KEPT; back++) {
+		const struct library *other = libraries.at[libraries.len - back];
+		if (text_is(other->name, library->name) && text_is(other->path, library->path) &&
+		    text_is(other->error, library->error)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static void add_libraries(struct library_list *kept, struct library_list libraries,
+			  const struct trace_options *options)
+{
+	FOR_EACH (library, libraries) {
+		if ((*library->error || is_of_interest(library, options)) &&
+		    !is_recent(*kept, library)) {
+			PUSH(*kept, library);
+		}
+	}
+}
+
+static void keep_libraries(struct process *process, const struct tracee *tracee,
+			   const struct trace_options *options)
+{
+	struct LIST_OF(const struct tracee) lineage = {0};
+	for (const struct tracee *fork = tracee; fork->origin; fork = fork->origin) {
+		PUSH(lineage, fork);
+	}
+	struct library_list libraries = {0};
+	for (size_t i = lineage.len; i > 0; i--) {
+		add_libraries(&libraries, lineage.at[i - 1]->inherited_libraries, options);
+	}
+	add_libraries(&libraries, tracee->libraries, options);
+
+	bool *matters = memory_new(libraries.len);
+	for (size_t i = 0; i < libraries.len; i++) {
+		matters[i] = is_of_interest(libraries.at[i], options);
+	}
+	thin((struct records *)&libraries, LIBRARIES_KEPT, matters);
+	FOR_EACH (library, libraries) {
+		struct library *copy = memcpy(NEW(struct library), library, sizeof(*library));
+		copy->path = text_or(file_real_path(library->path), library->path);
+		copy->wanted_by = text_or(file_real_path(library->wanted_by), library->wanted_by);
+		PUSH(process->libraries, copy);
+	}
+}
+
+/* The value without what tracing added; NULL if that was all of it. */
+static const char *own_value(const struct variable *variable)
+{
+	if (variable->value && text_is(variable->name, "LD_AUDIT")) {
+		struct texts own = {0};
+		FOR_EACH (entry, text_split(variable->value, ":")) {
+			if (!text_matches(entry, "/proc/[0-9]*/fd/*")) {
+				PUSH(own, entry);
+			}
+		}
+		return own.len ? texts_join(own, ":") : NULL;
+	}
+	if (variable->value && !*variable->value && text_is(variable->name, "GLIBC_TUNABLES")) {
+		return NULL;
+	}
+	return variable->value;
+}
+
+static void keep_surroundings(struct process *process, struct surroundings surroundings,
+			      const struct trace_options *options)
+{
+	FOR_EACH (variable, surroundings.variables) {
+		struct variable *own = NEW(struct variable);
+		*own = (struct variable){variable->name, own_value(variable)};
+		if (own->value && texts_has(options->variables, own->name)) {
+			PUSH(process->variables, own);
+		}
+	}
+	uint64_t kib = surroundings.address_space / 1024;
+	process->address_space_kib = kib <= INT_MAX ? (int)kib : 0;
+}
+
+static struct process *describe(const struct tracee *tracee, int command,
+				const struct trace_options *options)
+{
+	struct process *process = RECORD_NEW(process);
+	process->id = tracee->id;
+	process->parent = tracee->id == command ? 0 : tracee->parent;
+	process->forked = tracee->forked;
+	process->executable = tracee->executable;
+	keep_surroundings(process, tracee->seen == SEEN_NO_CALL ? tracee->now : tracee->at_call,
+			  options);
+	keep_libraries(process, tracee, options);
+	keep_steps(process, tracee);
+	return process;
+}
+
+/* What the command was started with. */
+static struct surroundings own_surroundings(const struct trace_options *options)
+{
+	struct surroundings own = {0};
+	FOR_EACH (name, options->variables) {
+		struct variable *variable = NEW(struct variable);
+		*variable = (struct variable){name, getenv(name)};
+		PUSH(own.variables, variable);
+	}
+	own.variables = variables_merge(own.variables, options->changes);
+	struct rlimit limit;
+	getrlimit(RLIMIT_AS, &limit);
+	own.address_space = limit.rlim_cur;
+	if (options->sets_address_space) {
+		own.address_space = (uint64_t)options->address_space_kib * 1024;
+	}
+	return own;
+}
+
+static bool was_traced(const struct replay *replay, const struct start *start)
+{
+	const struct tracee *tracee = replay_latest(replay, start->id);
+	/* A spawned child may write before its parent can. */
+	return tracee && (tracee->position > start->position || start->starter != start->id);
+}
+
+static const char *start_path(const struct start *start)
+{
+	/* A bare name was logged beside the working directory, but may have been sought in PATH. */
+	const char *path = file_real_path(start->path);
+	path = text_or(path, executable_find(path_base(start->path), getenv("PATH")));
+	return text_or(path, start->path);
+}
+
+static const char *obstacle_text(enum obstacle obstacle, const char *path)
+{
+	static const char *const texts[OBSTACLE_COUNT] = {
+		[OBSTACLE_NO_VARIABLE] = "was started without LD_AUDIT in its environment",
+		[OBSTACLE_UNREACHABLE] = "runs as another user, or with another /proc",
+		[OBSTACLE_FOREIGN] = "is built for another architecture",
+		[OBSTACLE_STATIC_TLS] =
+			"needs more static TLS than this glibc can give a traced program",
+		[OBSTACLE_ALLOCATOR] =
+			"brings its own malloc, which cannot be traced before glibc 2.35",
+		[OBSTACLE_OLD_ARM] = "cannot be traced on aarch64 before glibc 2.35",
+	};
+	return texts[obstacle] ? texts[obstacle] : executable_obstacle(path);
+}
+
+/* The command's own process, as it last was. Returns its tracee, or NULL if it was untraced. */
+static const struct tracee *keep_first(struct program *program, const struct replay *replay,
+				       int command, const struct trace_options *options)
+{
+	const struct tracee *tracee = replay_latest(replay, command);
+	const struct start *untraced = NULL;
+	FOR_EACH (start, replay->starts) {
+		if (start->id == command && !start->failed && !was_traced(replay, start)) {
+			untraced = start;
+		}
+	}
+	if (tracee && !untraced) {
+		PUSH(program->processes, describe(tracee, command, options));
+		return tracee;
+	}
+	struct process *process = RECORD_NEW(process);
+	process->id = command;
+	process->executable = untraced ? start_path(untraced) : program->executable;
+	keep_surroundings(process, tracee ? tracee->now : own_surroundings(options), options);
+	PUSH(program->processes, process);
+	if (!*program->untraced && !program->start_error) {
+		const char *why = obstacle_text(untraced ? untraced->obstacle : OBSTACLE_NONE,
+						process->executable);
+		program->untraced = text_format("%s %s", process->executable,
+						text_or(why, "did not load the tracing module"));
+	}
+	return NULL;
+}
+
+static void add_untraced_children(struct program *program, const struct replay *replay, int command)
+{
+	struct texts seen = {0};
+	size_t reasons = 0;
+	FOR_EACH (start, replay->starts) {
+		/* Python runs the static ldconfig whenever it looks for a library. */
+		if (reasons == REASONS_KEPT || start->id == command || start->failed ||
+		    was_traced(replay, start) || text_starts(path_base(start->path), "ldconfig") ||
+		    texts_has(seen, start->path)) {
+			continue;
+		}
+		PUSH(seen, start->path);
+		const char *path = start_path(start);
+		const char *why = obstacle_text(start->obstacle, path);
+		if (*why) {
+			program->untraced = text_append(program->untraced, "; ",
+							text_format("%s %s", path, why));
+			reasons++;
+		}
+	}
+}
+
+static bool has_done_something(const struct tracee *tracee, const struct trace_options *options)
+{
+	FOR_EACH (library, tracee->libraries) {
+		if (is_of_interest(library, options)) {
+			return true;
+		}
+	}
+	return tracee->steps.len > 0;
+}
+
+void summary_fill(struct program *program, const struct replay *replay, int command,
+		  const struct trace_options *options)
+{
+	const struct tracee *first = keep_first(program, replay, command, options);
+	struct tracees others = {0};
+	FOR_EACH (tracee, replay->tracees) {
+		if (tracee != first && !tracee->restarted && has_done_something(tracee, options)) {
+			PUSH(others, tracee);
+		}
+	}
+	bool *matters = memory_new(others.len);
+	for (size_t i = 0; i < others.len; i++) {
+		matters[i] = others.at[i]->seen == SEEN_FAILURE;
+	}
+	program->omitted = thin((struct records *)&others, PROCESSES_KEPT, matters);
+	FOR_EACH (tracee, others) {
+		PUSH(program->processes, describe(tracee, command, options));
+	}
+	add_untraced_children(program, replay, command);
+	program->traced = first || others.len > 0;
+	program->dropped = replay->dropped < INT_MAX ? (int)replay->dropped : INT_MAX;
+}

@@ -1,0 +1,9 @@
+/* Picks from all that the processes did what the record keeps. */
+#pragma once
+
+#include "trace/replay.h"
+#include "trace/trace.h"
+
+/* Fills in the processes, and what ran untraced. The program's ending is set already. */
+void summary_fill(struct program *program, const struct replay *replay, int command,
+		  const struct trace_options *options);
