@@ -33,6 +33,8 @@ $(DEPS)/fetched:
 	CC='$(CC)' scripts/fetch-deps $(DEPS)
 	@touch $@
 
+include src/trace/trace.mk
+
 # Manual pages, the schema and packages.
 
 PAGES := $(patsubst man/%.scd,$(BUILD)/man/%,$(wildcard man/*.scd))

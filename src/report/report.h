@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/change.h"
+#include "report/program.h"
 
 #define REPORT_SCHEMA 1
 
@@ -93,7 +94,9 @@ RECORD(gpu_summary, GPU_FIELDS);
 	F(INLINE, history, history, "") \
 	F(MAYBE, result, baseline, "After a failure through a program's own libraries, the same probe without them.") \
 	F(MAYBE, history, through_own, "From release 0.1.0: the same probe through a conda environment's libraries.", .key = "conda") \
-	F(LIST, trial, side_trials, "Changes tried for warnings, which no verdict depends on.")
+	F(LIST, trial, side_trials, "Changes tried for warnings, which no verdict depends on.") \
+	F(MAYBE, program, program, "For the trace command, what the program did.") \
+	F(LIST, trial, reruns, "With --rerun, the changes that were tried on the program itself; render says how it fared.", .sparse = true)
 struct report { REPORT_FIELDS(MEMBER) };
 RECORD(report, REPORT_FIELDS);
 /* clang-format on */
