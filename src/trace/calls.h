@@ -34,9 +34,8 @@ enum call_role {
 	ROLE_CL_CONTEXT,
 	ROLE_CL_BUILD,
 	ROLE_VK_DEVICE,
-	/* These two are wrapped, but not logged. */
-	ROLE_FINDER,
-	ROLE_EGL_ERROR,
+	ROLE_FINDER,    /* it is logged only when it is asked for a traced function */
+	ROLE_EGL_ERROR, /* it is never logged */
 };
 
 enum parameter_kind {

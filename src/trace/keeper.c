@@ -93,9 +93,8 @@ static void let_go(int socket, int module_fd, int log_fd)
 			close(fd);
 		}
 	}
-	if (chdir("/") != 0) {
-		return;
-	}
+	int ignored = chdir("/");
+	(void)ignored;
 }
 
 static void read_signals(struct keeping *keeping)

@@ -146,6 +146,7 @@ struct leave_facts {
 static inline uint64_t log_hash(uint64_t hash, const void *bytes, size_t size)
 {
 	for (size_t i = 0; i < size; i++) {
+		/* NOLINTNEXTLINE(clang-analyzer-core.*): it cannot follow a struct read as bytes */
 		hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3UL;
 	}
 	return hash;

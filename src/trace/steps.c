@@ -112,6 +112,11 @@ static void take_leave(struct tracee *tracee, struct thread *thread, const struc
 	}
 	const struct call *call = thread->innermost->call;
 	struct step *step = thread->innermost->step;
+	/* A search for a function is a step only if it never returns. */
+	if (call->role == ROLE_FINDER) {
+		thread->innermost = thread->innermost->outer;
+		return;
+	}
 	uint8_t uuid[UUID_BYTES];
 	event_copy(event, PART_UUID, uuid, sizeof(uuid));
 	step->ms = (double)facts.ns / 1e6;
@@ -222,13 +227,21 @@ static void end_step(struct step *step, const struct tracee *tracee, const struc
 	}
 }
 
+static double ms_in_call(const struct tracee *tracee, const struct open_call *open)
+{
+	/* A destructor makes its calls after exit. */
+	if (tracee->ended_ns < open->ns) {
+		return clock_ms() - (double)open->ns / 1e6;
+	}
+	return (double)(tracee->ended_ns - open->ns) / 1e6;
+}
+
 void steps_finish(struct tracee *tracee, const struct program *program, bool has_ended)
 {
-	double ended = tracee->ended_ns ? (double)tracee->ended_ns / 1e6 : clock_ms();
 	FOR_EACH (thread, tracee->threads) {
 		while (thread->innermost) {
 			struct step *step = thread->innermost->step;
-			step->ms = ended - (double)thread->innermost->ns / 1e6;
+			step->ms = ms_in_call(tracee, thread->innermost);
 			end_step(step, tracee, program, has_ended);
 			close_call(tracee, thread);
 		}

@@ -67,7 +67,7 @@ static void keep_steps(struct process *process, const struct tracee *tracee)
 {
 	struct step *last = NULL;
 	FOR_EACH (step, tracee->steps) {
-		/* A step with no status lost its end in a gap of the log. */
+		/* One with no status looked up a function, or lost its end in a gap of the log. */
 		if (step->status == STATUS_SKIPPED) {
 			continue;
 		}
@@ -253,7 +253,7 @@ static const char *obstacle_text(enum obstacle obstacle, const char *path)
 		[OBSTACLE_STATIC_TLS] =
 			"needs more static TLS than this glibc can give a traced program",
 		[OBSTACLE_ALLOCATOR] =
-			"brings its own malloc, which cannot be traced before glibc 2.35",
+			"brings its own malloc, of a kind that tracing would break on this glibc",
 		[OBSTACLE_OLD_ARM] = "cannot be traced on aarch64 before glibc 2.35",
 	};
 	return texts[obstacle] ? texts[obstacle] : executable_obstacle(path);

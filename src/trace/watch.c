@@ -1,9 +1,8 @@
 #include "trace/watch.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -232,6 +231,9 @@ static int ms_to_wait(const struct watch *watch)
 		return -1;
 	}
 	double left = soonest - clock_ms();
+	if (left >= INT_MAX) {
+		return INT_MAX;
+	}
 	return left > 0 ? (int)left + 1 : 0;
 }
 

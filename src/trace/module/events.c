@@ -125,7 +125,8 @@ void events_write_path(enum event_kind kind, struct piece facts, const char *pat
 __attribute__((noinline)) static void write_process(void)
 {
 	int process = system_process();
-	struct process_facts facts = {.parent = (int32_t)SYSTEM(getppid, 0)};
+	int parent = (int)SYSTEM(getppid, 0);
+	struct process_facts facts = {.parent = parent};
 	if (process != first_process) {
 		facts.forked_from = announced_process;
 	}

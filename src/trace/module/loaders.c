@@ -75,7 +75,9 @@ static struct reply on_find(const struct invocation *invocation)
 	if (!wanted) {
 		return reply_jump(invocation);
 	}
-	word result = call_real(invocation);
+	/* It is logged because glvnd loads its drivers here, and one may crash. */
+	word result =
+		loaders_own_call(invocation) ? call_real(invocation) : wrapper_call(invocation);
 	if (finder->returns == RETURNS_HANDLE) {
 		struct target target = target_of(wanted, invocation->target->library, result);
 		return reply_with(thunks_wrap(&target));

@@ -27,9 +27,8 @@
 static struct {
 	unsigned version;
 	const struct link_map *linker;
-	bool replaces_malloc;
 	word all_tls;   /* any of it may have to be static: that depends on the code that uses it */
-	word fixed_tls; /* of the libraries that say so */
+	word fixed_tls; /* of the libraries whose own code needs it to be */
 	word granted;   /* by an earlier restart */
 	word tunable;   /* as the user has it */
 	char *variable; /* the entry of GLIBC_TUNABLES */
@@ -213,19 +212,16 @@ static bool linker_has_tunable(void)
 	return false;
 }
 
-static void count_tls(const struct link_map *map)
+static word tls_size(const struct link_map *map)
 {
 	struct segments segments;
 	symbols_read_segments(map, &segments);
 	for (const Elf64_Phdr *at = segments.at; at < segments.at + segments.count; at++) {
-		if (at->p_type != PT_TLS) {
-			continue;
-		}
-		state.all_tls += at->p_memsz + at->p_align;
-		if (symbols_dynamic(map, DT_FLAGS) & DF_STATIC_TLS) {
-			state.fixed_tls += at->p_memsz + at->p_align;
+		if (at->p_type == PT_TLS) {
+			return at->p_memsz + at->p_align;
 		}
 	}
+	return 0;
 }
 
 void restart_begin(unsigned version)
@@ -248,18 +244,22 @@ void restart_note_object(const struct link_map *map)
 		state.linker = map;
 		return;
 	}
-	if (!string_is(soname, "libc.so.6") && symbols_address(map, "malloc")) {
-		state.replaces_malloc = true;
-	}
-	/* Under any auditor, an older linker calls the program's allocator before that can run. */
-	if (state.replaces_malloc && state.version < MENDED_VERSION) {
+	/* The executable's own TLS was counted before the auditor was loaded. */
+	word tls = *map->l_name ? tls_size(map) : 0;
+	bool is_fixed = tls && symbols_need_static_tls(map);
+	/*
+	 * Under any auditor, an older linker calls the program's malloc before that can run. And
+	 * every linker leaves TLS that need not be static for malloc to allocate, even malloc's
+	 * own.
+	 */
+	bool replaces_malloc = !string_is(soname, "libc.so.6") && symbols_address(map, "malloc");
+	if (replaces_malloc && (state.version < MENDED_VERSION || (tls && !is_fixed))) {
 		start_untraced(OBSTACLE_ALLOCATOR);
 	}
-	/* The executable's own TLS was counted before the auditor was loaded. */
-	if (!*map->l_name) {
-		return;
+	state.all_tls += tls;
+	if (is_fixed) {
+		state.fixed_tls += tls;
 	}
-	count_tls(map);
 	bool may_not_start = state.all_tls > START_ROOM + state.granted;
 	bool crowds_dlopen = state.fixed_tls > AUDITOR_ROOM + state.granted;
 	if (!may_not_start && !crowds_dlopen) {

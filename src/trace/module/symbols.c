@@ -2,6 +2,12 @@
 
 #include <sys/mman.h>
 
+#ifdef __x86_64__
+#define STATIC_TLS_RELOCATION R_X86_64_TPOFF64
+#else
+#define STATIC_TLS_RELOCATION R_AARCH64_TLS_TPREL
+#endif
+
 /* The file may have been replaced since it was mapped. */
 static bool segments_describe(const struct segments *segments, const struct link_map *map)
 {
@@ -28,7 +34,7 @@ void symbols_read_segments(const struct link_map *map, struct segments *segments
 	}
 }
 
-word symbols_dynamic(const struct link_map *map, long tag)
+static word dynamic_value(const struct link_map *map, long tag)
 {
 	for (const Elf64_Dyn *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
 		if (entry->d_tag == tag) {
@@ -41,7 +47,7 @@ word symbols_dynamic(const struct link_map *map, long tag)
 /* The dynamic linker has added the base to the entry, unless the section is read-only. */
 static void *table(const struct link_map *map, long tag)
 {
-	word address = symbols_dynamic(map, tag);
+	word address = dynamic_value(map, tag);
 	if (address && address < map->l_addr) {
 		address += map->l_addr;
 	}
@@ -51,8 +57,21 @@ static void *table(const struct link_map *map, long tag)
 const char *symbols_soname(const struct link_map *map)
 {
 	const char *strings = table(map, DT_STRTAB);
-	word offset = symbols_dynamic(map, DT_SONAME);
+	word offset = dynamic_value(map, DT_SONAME);
 	return strings && offset ? strings + offset : "";
+}
+
+/* DF_STATIC_TLS would say so, but the GNU linker does not set it on aarch64. */
+bool symbols_need_static_tls(const struct link_map *map)
+{
+	const Elf64_Rela *relocations = table(map, DT_RELA);
+	size_t count = relocations ? dynamic_value(map, DT_RELASZ) / sizeof(*relocations) : 0;
+	for (size_t i = dynamic_value(map, DT_RELACOUNT); i < count; i++) {
+		if (ELF64_R_TYPE(relocations[i].r_info) == STATIC_TLS_RELOCATION) {
+			return true;
+		}
+	}
+	return false;
 }
 
 struct search {
@@ -101,6 +120,33 @@ static Elf64_Sym *find_by_gnu_hash(const struct search *search, const struct gnu
 	return NULL;
 }
 
+struct old_hash {
+	uint32_t bucket_count;
+	uint32_t symbol_count;
+	uint32_t buckets[];
+};
+
+static Elf64_Sym *find_by_old_hash(const struct search *search, const struct old_hash *hashes)
+{
+	if (hashes->bucket_count == 0) {
+		return NULL;
+	}
+	uint32_t hash = 0;
+	for (const char *at = search->name; *at; at++) {
+		hash = (hash << 4) + (unsigned char)*at;
+		hash = (hash ^ (hash >> 24 & 0xf0)) & 0x0fffffff;
+	}
+	/* A chain is in no order, so all of it is seen. */
+	const uint32_t *chain = hashes->buckets + hashes->bucket_count;
+	uint32_t lowest = 0;
+	for (uint32_t i = hashes->buckets[hash % hashes->bucket_count]; i; i = chain[i]) {
+		if (is_wanted(search, i) && (!lowest || i < lowest)) {
+			lowest = i;
+		}
+	}
+	return lowest ? &search->symbols[lowest] : NULL;
+}
+
 Elf64_Sym *symbols_find(const struct link_map *map, const char *name, const Elf64_Sym *after)
 {
 	struct search search = {table(map, DT_SYMTAB), table(map, DT_STRTAB), name, after};
@@ -111,15 +157,8 @@ Elf64_Sym *symbols_find(const struct link_map *map, const char *name, const Elf6
 	if (gnu_hash) {
 		return find_by_gnu_hash(&search, gnu_hash);
 	}
-	/* The older table serves only to count the symbols, so that they are seen in order. */
-	const uint32_t *old_hash = table(map, DT_HASH);
-	uint32_t count = old_hash ? old_hash[1] : 0;
-	for (uint32_t index = 1; index < count; index++) {
-		if (is_wanted(&search, index)) {
-			return &search.symbols[index];
-		}
-	}
-	return NULL;
+	const struct old_hash *old_hash = table(map, DT_HASH);
+	return old_hash ? find_by_old_hash(&search, old_hash) : NULL;
 }
 
 word symbols_address(const struct link_map *map, const char *name)

@@ -14,8 +14,8 @@ struct segments {
 
 /* Reads the program headers from the file, since they need not be mapped. None on failure. */
 void symbols_read_segments(const struct link_map *map, struct segments *segments);
-/* The value of an entry of the dynamic section, or 0. */
-word symbols_dynamic(const struct link_map *map, long tag);
+/* Whether its code takes its thread-local variables to be in the static TLS block. */
+bool symbols_need_static_tls(const struct link_map *map);
 /* DT_SONAME, or "". */
 const char *symbols_soname(const struct link_map *map);
 

@@ -97,6 +97,9 @@ static int xcb_error(const struct invocation *invocation, word connection)
 static bool has_failed(const struct invocation *invocation, word result)
 {
 	const struct call *call = invocation->target->call;
+	if (call->role == ROLE_FINDER) {
+		return false;
+	}
 	switch (call->returns) {
 	case RETURNS_HANDLE:
 		return !result || (call->api == CALLS_XCB && xcb_error(invocation, result));
@@ -173,26 +176,29 @@ static struct piece listed_handles(const struct invocation *invocation, word cou
 
 /* Out of line, so that its buffers are not on the stack while the driver runs. */
 __attribute__((noinline)) static void log_result(const struct invocation *invocation, word result,
-						 struct leave_facts *facts)
+						 uint64_t ns)
 {
 	int *error = libc_errno();
 	int error_after_call = *error;
-	if (facts->failed) {
-		facts->code = failure_code(invocation, result, error_after_call);
+	struct leave_facts facts = {.frame = (word)invocation->arguments, .ns = ns};
+	facts.failed = has_failed(invocation, result);
+	if (facts.failed) {
+		facts.code = failure_code(invocation, result, error_after_call);
 	} else {
-		facts->result = product(invocation, result);
+		facts.result = product(invocation, result);
 	}
-	struct piece handles = listed_handles(invocation, facts->result);
+	struct piece handles = listed_handles(invocation, facts.result);
 	if (invocation->target->call->role == ROLE_CL_DEVICES) {
 		queries_note_devices(handles.bytes, handles.size / sizeof(word));
 	}
 	struct answers answers = {0};
-	queries_ask(invocation, facts, &answers);
-	facts->software = answers.software;
+	queries_ask(invocation, &facts, &answers);
+	facts.software = answers.software;
 	dlerror_collect();
-	EVENT(EVENT_LEAVE, FACTS(*facts), handles, piece_text(PART_NAME, answers.name),
+	EVENT(EVENT_LEAVE, FACTS(facts), handles, piece_text(PART_NAME, answers.name),
 	      piece_bytes(PART_UUID, answers.uuid, sizeof(answers.uuid)),
 	      piece_text(PART_TEXT, answers.build_log));
+	remember(invocation, facts.failed);
 	*error = error_after_call;
 }
 
@@ -203,32 +209,30 @@ static void log_entry(const struct invocation *invocation)
 	arguments_log(invocation);
 }
 
-struct reply wrapper_handle(const struct invocation *invocation)
+word wrapper_call(const struct invocation *invocation)
 {
-	if (loaders_own_call(invocation)) {
-		return reply_jump(invocation);
-	}
-	struct leave_facts facts = {.frame = (word)invocation->arguments};
-	if (is_repetition(invocation)) {
-		word result = call_real(invocation);
-		facts.failed = has_failed(invocation, result);
-		if (facts.failed) {
-			log_entry(invocation);
-			log_result(invocation, result, &facts);
-			remember(invocation, true);
-		}
-		return reply_with(result);
-	}
-
 	log_entry(invocation);
 	int32_t code = 0;
 	uint32_t count = 0;
 	supply_outputs(invocation, &code, &count);
 	uint64_t started = system_ns();
 	word result = call_real(invocation);
-	facts.ns = system_ns() - started;
-	facts.failed = has_failed(invocation, result);
-	log_result(invocation, result, &facts);
-	remember(invocation, facts.failed);
+	log_result(invocation, result, system_ns() - started);
+	return result;
+}
+
+struct reply wrapper_handle(const struct invocation *invocation)
+{
+	if (loaders_own_call(invocation)) {
+		return reply_jump(invocation);
+	}
+	if (!is_repetition(invocation)) {
+		return reply_with(wrapper_call(invocation));
+	}
+	word result = call_real(invocation);
+	if (has_failed(invocation, result)) {
+		log_entry(invocation);
+		log_result(invocation, result, 0);
+	}
 	return reply_with(result);
 }

@@ -5,6 +5,8 @@
 #include "trace/module/thunks.h"
 
 /* wrapper.c: logs the call before it is made, so that a crash or a hang has a name, and after. */
+word wrapper_call(const struct invocation *invocation);
+/* The same, but a loader's own calls and each frame's repetitions are not logged. */
 handler wrapper_handle;
 
 /* arguments.c: logs an EVENT_ENTER, with copies of what the arguments point to. */
