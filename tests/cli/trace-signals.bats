@@ -1,0 +1,136 @@
+# Signals, job control and hangs under `egldoctor trace`.
+# shellcheck disable=SC2016 # jq's and sh's variables
+load helpers
+load ../trace/helpers
+
+setup_file() {
+	mkdir "$CLIENTS"
+	client scenes scenes.c -l:libEGL.so.1
+	client signals signals.c
+}
+
+teardown() {
+	[ -z "${job:-}" ] || kill -KILL -- "-$job" 2>/dev/null || true
+}
+
+# Starts tracing a command as a shell's job, in a process group of its own. Sets $job.
+start_job() {
+	report=$T/trace.json
+	set -m
+	env --default-signal "$EGLDOCTOR" trace --json --output "$report" -- "$@" >"$T/traced" 2>&1 3>&- &
+	job=$!
+	set +m
+}
+
+end_job() {
+	status=0
+	wait "$job" || status=$?
+}
+
+state_is() {
+	grep -q "^State:.$2" "/proc/$1/status"
+}
+
+is_gone() {
+	[ ! -e "/proc/$1" ] || state_is "$1" Z
+}
+
+lines_are() {
+	[ "$(wc -l <"$T/traced")" = "$1" ]
+}
+
+# A driver that misbehaves in eglInitialize, but only in a program that has IN_PROGRAM set.
+faulty_driver() {
+	fake_egl "set log=$T/calls" "gpu uuid=1" "on eglInitialize if=IN_PROGRAM $*"
+}
+
+@test "egldoctor dies of the signal that the program died of" {
+	run python3 -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \
+		"$EGLDOCTOR" trace --json --output "$T/trace.json" -- sh -c 'kill -USR2 $$'
+	[ "$output" = -12 ]
+}
+
+@test "each signal reaches the program once, whether sent to egldoctor, to the group or to both" {
+	start_job "$CLIENTS/signals" "$T/id"
+	await test -s "$T/id"
+	local targets name sent=0
+	for targets in "$job" "-$job" "$job -$job"; do
+		for name in HUP INT QUIT USR1 USR2 TERM; do
+			# shellcheck disable=SC2086 # one or two targets
+			kill -"$name" -- $targets
+		done
+		await lines_are $((sent += 6))
+		sleep 0.1
+	done
+	kill -RTMIN "$job"
+	end_job
+	exits 0
+	[ "$(sort -n "$T/traced" | uniq -c | xargs)" = "3 1 3 2 3 3 3 10 3 12 3 15" ]
+}
+
+@test "egldoctor stops and continues with the program, and SIGKILL takes both" {
+	start_job "$CLIENTS/signals" "$T/id"
+	await test -s "$T/id"
+	local program
+	program=$(cat "$T/id")
+	kill -TSTP "$job"
+	await state_is "$program" T
+	await state_is "$job" T
+	kill -CONT "$job"
+	await state_is "$program" S
+	kill -STOP "$program"
+	await state_is "$job" T
+	kill -CONT "$program"
+	await state_is "$job" S
+	kill -KILL "$job"
+	await is_gone "$program"
+}
+
+@test "on a terminal, the program reads the keyboard and gets one SIGINT for Ctrl-C" {
+	run python3 "$ROOT/tests/trace/terminal.py" "$T/id" \
+		"$EGLDOCTOR" trace --json --output "$T/trace.json" -- sh -c 'read -r line; echo "got $line"; exec "$@"' - "$CLIENTS/signals" "$T/id"
+	exits 0
+	[ "$(xargs <<<"$output")" = "got typed 2" ]
+}
+
+@test "timeout ends a program that hangs in a call, and the call is named" {
+	faulty_driver do=delay ms=60000
+	system=(timeout 0.3)
+	trace env IN_PROGRAM=1 "$CLIENTS/scenes" initialize
+	exits 124
+	recorded '.signal == 15 and .interrupted == 15' \
+		'steps[-1] | holds({call: "eglInitialize", status: "timeout", error: "SIGTERM"}) and .ms > 10'
+}
+
+@test "a driver that ignores the signal is killed at the second one" {
+	faulty_driver do=hang
+	start_job env --ignore-signal=TERM IN_PROGRAM=1 "$CLIENTS/scenes" initialize
+	await grep -q fault "$T/calls"
+	kill "$job"
+	sleep 0.2
+	state_is "$job" S
+	SECONDS=0
+	kill "$job"
+	await test -s "$report"
+	[ "$SECONDS" -le 2 ]
+	recorded '.signal == 9' 'steps[-1] | holds({call: "eglInitialize", status: "timeout", error: "SIGTERM"})'
+}
+
+@test "a child that stays in one call for seconds after the signal is killed" {
+	faulty_driver do=hang
+	start_job sh -c 'trap "" TERM; IN_PROGRAM=1 "$0" initialize; exit 7' "$CLIENTS/scenes"
+	await grep -q fault "$T/calls"
+	kill "$job"
+	await test -s "$report"
+	recorded '.status == 7' '.processes[1].steps[-1] | .status == "timeout" and .ms > 2000'
+}
+
+@test "a child that outlives the program runs on undisturbed, and egldoctor's pipe closes" {
+	mkfifo "$T/go"
+	run "$EGLDOCTOR" trace --json --output "$T/trace.json" -- \
+		sh -c '(read -r _ <"$0/go"; "$1" fail; echo "status $?") >"$0/late" 2>&1 3>&- &' "$T" "$CLIENTS/scenes"
+	exits 0
+	echo >"$T/go"
+	await grep -q status "$T/late"
+	[ "$(cat "$T/late")" = "status 0" ]
+}
