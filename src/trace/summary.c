@@ -293,9 +293,10 @@ static void add_untraced_children(struct program *program, const struct replay *
 	struct texts seen = {0};
 	size_t reasons = 0;
 	FOR_EACH (start, replay->starts) {
-		/* Python runs the static ldconfig whenever it looks for a library. */
+		/* Programs run these two, which are static, to look for libraries. */
 		if (reasons == REASONS_KEPT || start->id == command || start->failed ||
-		    was_traced(replay, start) || text_starts(path_base(start->path), "ldconfig") ||
+		    was_traced(replay, start) ||
+		    text_matches(path_base(start->path), "ldconfig* ld-linux*") ||
 		    texts_has(seen, start->path)) {
 			continue;
 		}

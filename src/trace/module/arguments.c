@@ -11,6 +11,11 @@ word arguments_get(const struct invocation *invocation, enum parameter_kind kind
 	return index < 0 ? 0 : invocation->arguments[index];
 }
 
+static struct piece copy_text(enum part_kind kind, word text)
+{
+	return piece_bytes(kind, pointer(text), system_readable_text(text, LOG_MAX_PART));
+}
+
 static struct piece copy_list(const struct call *call, enum parameter_kind kind, word list)
 {
 	size_t width = kind == PARAMETER_WIDE_LIST ? sizeof(uint64_t) : sizeof(uint32_t);
@@ -45,7 +50,7 @@ static void add_names(struct draft *draft, enum part_kind kind, const char *cons
 		if (!is_readable(&names[i], sizeof(*names))) {
 			return;
 		}
-		draft_add(draft, piece_text(kind, names[i]));
+		draft_add(draft, copy_text(kind, (word)names[i]));
 	}
 }
 
@@ -79,7 +84,7 @@ static void add_argument(struct draft *draft, const struct invocation *invocatio
 	word value = invocation->arguments[index];
 	switch (kind) {
 	case PARAMETER_TEXT:
-		draft_add(draft, piece_text(PART_TEXT, pointer(value)));
+		draft_add(draft, copy_text(PART_TEXT, value));
 		break;
 	case PARAMETER_LIST:
 	case PARAMETER_WIDE_LIST:

@@ -119,6 +119,9 @@ static enum obstacle find_obstacle(const struct starter *starter, const word *ar
 static struct reply start(const struct starter *starter, word function, word *arguments)
 {
 	const char *path = pointer(arguments[starter->path]);
+	if (!path) {
+		return reply_with(system_invoke(function, arguments));
+	}
 	struct start_facts facts = {system_process(), find_obstacle(starter, arguments)};
 	if (facts.obstacle == OBSTACLE_UNREACHABLE || facts.obstacle == OBSTACLE_FOREIGN) {
 		char *const *environment = pointer(arguments[starter->environment]);

@@ -43,7 +43,7 @@ struct piece piece_bytes(enum part_kind kind, const void *bytes, size_t size)
 
 struct piece piece_text(enum part_kind kind, const char *text)
 {
-	return piece_bytes(kind, text, system_readable_text((word)text, LOG_MAX_PART));
+	return piece_bytes(kind, text, text ? string_length(text) : 0);
 }
 
 void draft_add(struct draft *draft, struct piece piece)

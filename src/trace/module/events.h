@@ -41,6 +41,6 @@ void events_announce(void);
 #define FACTS(facts) piece_bytes(PART_FACTS, &(facts), sizeof(facts))
 
 struct piece piece_bytes(enum part_kind kind, const void *bytes, size_t size);
-/* Takes NULL, and a pointer that cannot be read. */
+/* Takes NULL. */
 struct piece piece_text(enum part_kind kind, const char *text);
 void draft_add(struct draft *draft, struct piece piece);
