@@ -40,7 +40,7 @@ struct watch {
 static void kill_command(struct watch *watch)
 {
 	keeper_send(watch->keeper.socket, NOTE_KILL, 0, 0);
-	if (!watch->give_up_at) {
+	if (watch->give_up_at == 0) {
 		watch->give_up_at = clock_ms() + KILL_WAIT_MS;
 	}
 }
@@ -101,7 +101,7 @@ static void read_signals(struct watch *watch)
 		}
 		sigaddset(&watch->received, number);
 		watch->senders[number] = (int)info.ssi_pid;
-		if (!watch->pass_on_at) {
+		if (watch->pass_on_at == 0) {
 			watch->pass_on_at = clock_ms() + SETTLE_MS;
 		}
 	}
@@ -124,7 +124,7 @@ static void pass_on(struct watch *watch)
 	if (!asked) {
 		return;
 	}
-	if (watch->patience_ends_at) {
+	if (watch->patience_ends_at > 0) {
 		kill_stuck(watch);
 	}
 	watch->asked_ns = (uint64_t)(clock_ms() * 1e6);
@@ -185,7 +185,7 @@ static void read_note(struct watch *watch)
 /* Whether a time that is set has come. It is then unset. */
 static bool has_come(double *time)
 {
-	if (!*time || clock_ms() < *time) {
+	if (*time == 0 || clock_ms() < *time) {
 		return false;
 	}
 	*time = 0;
@@ -223,11 +223,11 @@ static int ms_to_wait(const struct watch *watch)
 				watch->give_up_at};
 	double soonest = 0;
 	for (size_t i = 0; i < COUNT(times); i++) {
-		if (times[i] && (!soonest || times[i] < soonest)) {
+		if (times[i] > 0 && (soonest == 0 || times[i] < soonest)) {
 			soonest = times[i];
 		}
 	}
-	if (!soonest) {
+	if (soonest == 0) {
 		return -1;
 	}
 	double left = soonest - clock_ms();
