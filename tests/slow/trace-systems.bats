@@ -1,0 +1,218 @@
+# shellcheck shell=bats disable=SC2016,SC2030,SC2031,SC2034,SC2154 # as in tests/cli/.shellcheckrc
+# Tracing on other glibcs, compilers and processors, and of real Python programs.
+# The first run fetches some gigabytes into build/systems.
+load ../cli/helpers
+load ../trace/helpers
+
+SYSTEMS=$ROOT/build/systems
+
+fetch() {
+	needs_root
+	needs_sandbox
+	local name result
+	for name; do
+		result=0
+		"$ROOT/tests/trace/fetch-system" "$name" "$SYSTEMS/$name" || result=$?
+		[ "$result" != 75 ] || skip "the packages of $name cannot be fetched"
+		[ "$result" = 0 ] || return
+	done
+	CLIENTS=$T/clients
+}
+
+# enter BWRAP-OPTION...: commands run in a root of these mounts, which also shows this test's files.
+enter() {
+	system=(bwrap "$@" --proc /proc --dev /dev --ro-bind /sys /sys --bind "$ROOT" "$ROOT"
+		--bind "$BATS_RUN_TMPDIR" "$BATS_RUN_TMPDIR" --setenv TMPDIR "$T")
+}
+
+# build NAME MAKE-ARGUMENT...: sets $EGLDOCTOR to another build of it.
+build() {
+	EGLDOCTOR=$SYSTEMS/egldoctor-$1/egldoctor
+	env -u MAKEFLAGS "${maker[@]}" make -s -C "$ROOT" BUILD="${EGLDOCTOR%/*}" CFLAGS='-O2 -Werror' "${@:2}"
+}
+
+glibc_is() {
+	local version
+	version=$("${system[@]}" "$CLIENTS/version")
+	[ "$version" = "$1" ] || { echo "glibc $version, not $1" && return 1; }
+}
+
+everything_holds() {
+	build_clients
+	echo '#include <gnu/libc-version.h>
+		#include <stdio.h>
+		int main(void) { puts(gnu_get_libc_version()); }' >"$T/version.c"
+	"${compiler[@]}" -o "$CLIENTS/version" "$T/version.c"
+	glibc_is "$1"
+	every_binding_is_traced_unchanged
+	the_dynamic_linker_is_unchanged
+	threads_keep_their_errors
+	forks_and_children_are_followed
+	trace_same "$CLIENTS/scenes" fork close-all flood crash
+	recorded '.dropped > 0' 'steps[-1] | holds({call: "eglInitialize", status: "crash"})'
+
+	echo '__thread char big[40000] __attribute__((tls_model("initial-exec"))); char *get(void) { return big; }' >"$T/big.c"
+	"${compiler[@]}" -shared -fPIC -o "$CLIENTS/libbig.so" "$T/big.c"
+	client big-tls bindings.c -l:libEGL.so.1 -Wl,--no-as-needed "$CLIENTS/libbig.so"
+	trace_same "$CLIENTS/big-tls"
+	saw_the_whole_set_up
+}
+
+trace_with_jemalloc() {
+	client jemalloc bindings.c -l:libEGL.so.1 -Wl,--no-as-needed -l:libjemalloc.so.2
+	system=(timeout 120 "${system[@]}")
+	trace_same "$CLIENTS/jemalloc"
+	exits 3
+}
+
+@test "glibc 2.28, with egldoctor built as it is released" {
+	fetch glibc-2.28 mesa-for-2.28
+	local sysroot=$SYSTEMS/glibc-2.28 mesa=$SYSTEMS/mesa-for-2.28
+	local headers=(--sysroot="$sysroot" -idirafter /usr/include -idirafter "/usr/include/${LIBDIR##*/}")
+	local libraries=(--sysroot="$sysroot" -B"$sysroot/usr/lib64" -L"$sysroot/usr/lib64" -L"$sysroot/lib64")
+	build 2.28 CPPFLAGS="${headers[*]}" LDFLAGS="${libraries[*]}"
+	compiler=(cc "${headers[@]}" "${libraries[@]}" -L"$mesa/lib" "-Wl,-rpath-link,$mesa/lib:$sysroot/lib64")
+	enter --ro-bind "$sysroot/lib64" /lib64 --setenv LD_LIBRARY_PATH "$mesa/lib" \
+		--setenv __EGL_VENDOR_LIBRARY_DIRS "$mesa/share/glvnd/egl_vendor.d"
+	everything_holds 2.28
+	trace_with_jemalloc
+	recorded '.traced == false and (.untraced | test("its own malloc"))'
+}
+
+@test "glibc 2.31, with egldoctor built by gcc 10" {
+	fetch debian-11
+	local name headers=()
+	for name in CL EGL libdrm xf86drm.h; do
+		headers+=(--ro-bind "/usr/include/$name" "/usr/include/$name")
+	done
+	enter --bind "$SYSTEMS/debian-11" / "${headers[@]}"
+	maker=("${system[@]}")
+	build gcc-10 CC=gcc-10
+	compiler=("${system[@]}" gcc-10)
+	everything_holds 2.31
+	trace_with_jemalloc
+	recorded '.traced == false and (.untraced | test("its own malloc"))'
+}
+
+@test "glibc 2.41" {
+	fetch debian-13
+	enter --bind "$SYSTEMS/debian-13" /
+	compiler=("${system[@]}" gcc)
+	everything_holds 2.41
+	local sanitizer
+	for sanitizer in address thread; do
+		client sanitized scenes.c -fsanitize=$sanitizer -l:libEGL.so.1
+		trace_same "$CLIENTS/sanitized" fail
+		recorded 'steps | length == 1'
+	done
+	trace_with_jemalloc
+	saw_the_whole_set_up
+}
+
+@test "egldoctor built by clang" {
+	"$ROOT/scripts/apt-install" clang
+	build clang CC=clang CFLAGS=-O2
+	everything_holds "$(getconf GNU_LIBC_VERSION | cut -d ' ' -f 2)"
+}
+
+# emulate ROOT BWRAP-OPTION...: aarch64 programs run in the root, by a binfmt_misc of this test's own.
+emulate() {
+	enter --bind "$1" / "${@:2}"
+	local elf='\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00'
+	local mask='\xff\xff\xff\xff\xff\xff\xff\x00\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff'
+	mkdir -p "$T/binfmt"
+	system=(unshare -Urm sh -c 'mount -t binfmt_misc none "$0" && printf %s "$1" >"$0/register" && shift && exec "$@"'
+		"$T/binfmt" ":arm:M::$elf:$mask:$(command -v qemu-aarch64-static):F" "${system[@]}")
+}
+
+build_for_arm() {
+	"$ROOT/scripts/apt-install" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static
+	unshare -Urm mount -t binfmt_misc none "$T" 2>/dev/null || skip "this kernel has no private binfmt_misc"
+	local folder=$SYSTEMS/debian-13-arm64/usr/lib/aarch64-linux-gnu
+	cp "$SYSTEMS/debian-12-arm64/usr/lib/aarch64-linux-gnu/libjansson.a" "$T/lib/"
+	build aarch64 CC=aarch64-linux-gnu-gcc LDFLAGS="-L$T/lib"
+	compiler=(aarch64-linux-gnu-gcc "-Wl,--allow-shlib-undefined" "-L$T/lib")
+	ln -s "$folder"/lib{EGL.so.1,epoxy.so.0,jemalloc.so.2} "$T/lib/"
+}
+
+@test "aarch64, under qemu-user" {
+	fetch debian-12-arm64 debian-13-arm64
+	build_for_arm
+	emulate "$SYSTEMS/debian-13-arm64"
+	everything_holds 2.41
+	trace_same "$CLIENTS/scenes" bad-pointers
+	recorded 'steps | map(.arguments.attrib_list) == ["unreadable", "unterminated"]'
+	trace_with_jemalloc
+	saw_the_whole_set_up
+}
+
+@test "aarch64 with glibc 2.31, where any auditor spoils a returned struct, runs untraced" {
+	fetch debian-11-arm64 debian-12-arm64 debian-13-arm64
+	build_for_arm
+	emulate "$SYSTEMS/debian-13-arm64"
+	local old=$SYSTEMS/debian-11-arm64/lib/aarch64-linux-gnu shared='struct big { long at[4]; } make(void)'
+	echo "$shared { return (struct big){{1, 2, 3, 42}}; }" >"$T/big.c"
+	echo "$shared; void _exit(int); void _start(void) { _exit((int)make().at[3]); }" >"$T/main.c"
+	"${compiler[@]}" -shared -fPIC -nostdlib -o "$T/lib/libbig.so" "$T/big.c"
+	"${compiler[@]}" -nostdlib -o "$T/old" "$T/main.c" "$T/lib/libbig.so" "$old/libc.so.6" \
+		"-Wl,-z,lazy,-rpath,$old,--dynamic-linker=$old/ld-2.31.so"
+	echo 'unsigned la_version(unsigned version) { return version; }' >"$T/audit.c"
+	"${compiler[@]}" -shared -fPIC -nostdlib -o "$T/audit.so" "$T/audit.c"
+	run "${system[@]}" --setenv LD_AUDIT "$T/audit.so" "$T/old"
+	[ "$status" != 42 ]
+	trace_same "$T/old"
+	exits 42
+	recorded '.traced == false and (.untraced | test("aarch64 before glibc 2.35"))'
+}
+
+@test "built for musl, it runs the command and says that it cannot trace" {
+	"$ROOT/scripts/apt-install" musl-tools
+	echo '#include <stdio.h>
+		#include "trace/trace.h"
+		int main(int argc, char **argv) {
+			struct program *program = trace_run(argv + 1, &(struct trace_options){0});
+			puts(program->untraced);
+			trace_exit_like(program);
+		}' >"$T/main.c"
+	mkdir "$T/include"
+	ln -s /usr/include/{CL,EGL,GL,KHR,vulkan,vk_video,jansson.h,jansson_config.h} "$T/include/"
+	local objects=() source flags
+	for source in "$ROOT"/src/trace/*.c "$ROOT"/src/util/*.c "$ROOT"/src/report/*.c; do
+		source=${source#"$ROOT"/}
+		objects+=("$SYSTEMS/egldoctor-musl/${source%.c}.o")
+	done
+	build musl CC=musl-gcc CPPFLAGS="-isystem $T/include" CFLAGS='-O2 -ffunction-sections' "${objects[@]}"
+	mapfile -t flags < <(make -s -C "$ROOT" print-flags)
+	ar rc "$T/objects.a" "${objects[@]}"
+	(cd "$ROOT" && musl-gcc "${flags[@]}" -isystem "$T/include" -o "$T/musl" "$T/main.c" "$T/objects.a" -Wl,--gc-sections)
+	run "$T/musl" sh -c 'echo ran; exit 4'
+	exits 4
+	says ran "tracing is not available"
+}
+
+@test "Python programs from conda-forge" {
+	local python=${TRACE_PYTHON:-}
+	[ -n "$python" ] || fetch python
+	local run=("${python:-$SYSTEMS/python/bin/python}" -B "$ROOT/tests/trace/programs.py") name
+	export __EGL_VENDOR_LIBRARY_FILENAMES=$MESA_JSON XDG_RUNTIME_DIR=$T PYOPENCL_NO_CACHE=1
+	use_pocl
+	trace_same "${run[@]}" ctypes
+	recorded '.untraced == null' 'steps | map(.error) == ["", "", "EGL_BAD_PARAMETER"]'
+	trace_same "${run[@]}" multiprocessing
+	recorded '.processes[1:] | map([.forked, (.steps | length)]) == [[true, 3], [false, 3], [true, 3]]'
+	trace_same "${run[@]}" pyopengl
+	recorded '.untraced == null' 'steps[-1] | holds({call: "eglInitialize", error: "EGL_NOT_INITIALIZED"})' \
+		'.processes[0].variables.PYOPENGL_PLATFORM == "egl"'
+	for name in moderngl mujoco pyrender; do
+		trace_same "${run[@]}" $name
+		exits 0
+		recorded '.untraced == null' 'calls("eglMakeCurrent") | any(.device // "" | startswith("llvmpipe"))' \
+			'steps | any(.arguments.device == "0")'
+	done
+	trace_same "${run[@]}" pyopencl
+	exits 0
+	recorded 'calls("clCreateContext")[0].software' 'calls("clBuildProgram")[0].status == "pass"'
+	trace_same "${run[@]}" wgpu
+	exits 0
+	recorded 'calls("vkCreateDevice")[0] | .software and (.device | startswith("llvmpipe"))'
+}
