@@ -8,7 +8,7 @@ const struct backend_switch backend_switches[] = {
 	 "egl", "PYOPENGL_PLATFORM"},
 	/* OpenGL/platform/__init__.py, and pyrender/offscreen.py. MuJoCo refuses a value unlike its own. */
 	{"PYOPENGL_PLATFORM", "PyOpenGL and pyrender",
-	 {"egl", "osmesa", "glx x11 wayland xwayland linux posix", "*"}, "egl", "MUJOCO_GL"},
+	 {"egl", "osmesa", "glx x11 wayland xwayland linux linux2 posix", "nt darwin"}, "egl", "MUJOCO_GL"},
 	/* gst-libs/gst/gl/gstgldisplay.c. */
 	{"GST_GL_WINDOW", "GStreamer", {"egl-device", NULL, "x11* wayland*", "*"}, .if_unset = "egl-device"},
 	{"GST_GL_PLATFORM", "GStreamer", .values = {"egl", NULL, "glx*", "*"}},
@@ -32,6 +32,17 @@ const struct index_switch index_switches[] = {
 	{.variable = "VTK_DEFAULT_EGL_DEVICE_INDEX"},
 	{"VTK_EGL_DEVICE_INDEX", .never_added = true},
 	{.variable = "PYGLET_HEADLESS_DEVICE"},
+	{0},
+};
+
+const struct application applications[] = {
+	{"MuJoCo", "libmujoco.so*", .switches = "MUJOCO_GL MUJOCO_EGL_DEVICE_ID"},
+	{"moderngl", "mgl.cpython*", "GLCONTEXT_DEVICE_INDEX", "pass backend='egl' when it makes its context"},
+	{"GStreamer", "libgstgl-1.0.so*", .switches = "GST_GL_WINDOW GST_GL_PLATFORM"},
+	{"VTK", "libvtkRenderingOpenGL2*",
+	 .switches = "VTK_DEFAULT_OPENGL_WINDOW VTK_DEFAULT_EGL_DEVICE_INDEX VTK_EGL_DEVICE_INDEX"},
+	{"Qt", "libQt[56]Gui*", .switches = "QT_QPA_PLATFORM"},
+	{"PyOpenGL, pyrender or pyglet", .switches = "PYOPENGL_PLATFORM PYGLET_HEADLESS EGL_DEVICE_ID PYGLET_HEADLESS_DEVICE"},
 	{0},
 };
 /* clang-format on */

@@ -38,6 +38,17 @@ struct index_switch {
 /* Each holds an EGL device's number. Ends with a row that has no variable. */
 extern const struct index_switch index_switches[];
 
+/* A program that can be told by a library in its process. */
+struct application {
+	const char *name;
+	const char *libraries; /* patterns; NULL for one that is pure Python */
+	const char *switches;  /* the backend and index variables that it reads */
+	const char *in_code;   /* what to write, where no variable chooses its backend */
+};
+
+/* Ends with a row that has no name. */
+extern const struct application applications[];
+
 struct texts applications_variables(void);
 bool applications_use(const char *variable);
 /* Whether the command starts a display server for what it runs. */
