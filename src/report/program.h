@@ -11,7 +11,9 @@
 	F(TEXT, _, executable, "The real path of its executable; for a script, the interpreter's.") \
 	F(VARIABLES, _, variables, "The known variables at its last failed set-up call, else at its last set-up call, else at its end.", .free_text = true) \
 	F(INT, _, address_space_kib, "The limit that ulimit -v would then have shown; 0 is unlimited.") \
+	F(INT, _, address_space_peak_kib, "Under such a limit, the most that it had taken when it called exit; else 0.") \
 	F(LIST, library, libraries, "Each load that failed, and the libraries of interest that loaded, in order. A fork has its parent's first.") \
+	F(TEXTS, _, interposers, "After a failure, the entries of LD_PRELOAD that have a set-up call's name among their symbols.") \
 	F(LIST, step, steps, "Its set-up calls, in the order in which they began.") \
 	F(INT, _, omitted, "How many steps were left out of a long list.")
 struct process { PROCESS_FIELDS(MEMBER) };

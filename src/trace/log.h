@@ -36,7 +36,7 @@ struct log_paths {
 enum event_kind {
 	EVENT_PROCESS,     /* process_facts, PATH; repeated, so that the ring always holds one */
 	EVENT_READY,       /* the libraries that the program links to are loaded */
-	EVENT_EXIT,        /* it has called exit */
+	EVENT_EXIT,        /* it has called exit; under RLIMIT_AS, TEXT from VmPeak's value on */
 	EVENT_RESTART,     /* start_facts; it starts again before any of its code has run */
 	EVENT_EXEC,        /* start_facts, PATH */
 	EVENT_EXEC_FAILED, /* the last EVENT_EXEC returned */

@@ -1,5 +1,7 @@
 #include "trace/replay.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 static struct tracee *find(const struct replay *replay, int id, uint32_t image)
@@ -182,6 +184,7 @@ static void take_own_event(struct replay *replay, const struct event *event)
 		break;
 	case EVENT_EXIT:
 		tracee->exit_thread = event->thread;
+		tracee->peak_kib = (int)(strtol(event_text(event, PART_TEXT), NULL, 10) & INT_MAX);
 		tracee->ended_ns = event->ns;
 		break;
 	case EVENT_RESTART:

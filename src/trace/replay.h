@@ -80,6 +80,7 @@ struct tracee {
 	bool restarted; /* none of its code ran */
 	bool replaced;  /* by exec */
 	int exit_thread;
+	int peak_kib;
 	bool reaped;
 	int wait_status;
 	uint64_t ended_ns;

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "api/setup.h"
 #include "report/codes.h"
 #include "report/identity.h"
 #include "trace/constants.h"
@@ -69,6 +70,7 @@ static void take_enter(struct tracee *tracee, struct thread *thread, const struc
 	struct step *step = RECORD_NEW(step);
 	step->call = text_replace(call->name, "_v2", "");
 	step->arguments = decode_arguments(tracee, call, event);
+	step->stage = setup_call_of(step)->stage;
 	step->caller = caller ? caller->path : "";
 	step->thread = thread->id;
 	step->inner = thread->innermost || (caller && caller->serves_driver);

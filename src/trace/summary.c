@@ -205,6 +205,7 @@ static struct process *describe(const struct tracee *tracee, int command,
 	process->executable = tracee->executable;
 	keep_surroundings(process, tracee->seen == SEEN_NO_CALL ? tracee->now : tracee->at_call,
 			  options);
+	process->address_space_peak_kib = tracee->peak_kib;
 	keep_libraries(process, tracee, options);
 	keep_steps(process, tracee);
 	return process;

@@ -137,7 +137,7 @@ static void any_log_can_be_read(void **state)
 		}
 		summary_fill(program, replay, 1, &(struct trace_options){0});
 		assert_int_equal(program->processes.at[0]->id, 1);
-		json_decref(record_to_json(&program_type, program, ENCODING_TEXT));
+		json_decref(record_to_json(program_type(), program, ENCODING_TEXT));
 		memory_release(mark);
 	}
 	assert_true(steps > 1000);

@@ -103,7 +103,7 @@ EXPORT unsigned la_objclose(uintptr_t *cookie)
 		phase = PHASE_EXITING;
 		dlerror_collect();
 		variables_note();
-		events_write(EVENT_EXIT, NULL, 0);
+		variables_note_exit();
 		return 0;
 	}
 	struct object_facts facts = facts_of(map);

@@ -25,6 +25,7 @@ void dlerror_collect(void);
 extern const struct hook variables_hooks[];
 /* Logs them, if they have changed. */
 void variables_note(void);
+void variables_note_exit(void);
 
 /* children.c: the programs that it starts, and how they end. */
 extern const struct hook children_hooks[];

@@ -30,12 +30,30 @@ static bool is_known(const char *entry)
 	return false;
 }
 
-void variables_note(void)
+static uint64_t address_space_limit(void)
 {
 	struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
 	SYSTEM(prlimit64, 0, RLIMIT_AS, 0, (word)&limit);
-	uint64_t address_space = limit.rlim_cur;
+	return limit.rlim_cur;
+}
 
+void variables_note_exit(void)
+{
+	char status[1024];
+	memset(status, 0, sizeof(status));
+	if (address_space_limit() != RLIM_INFINITY) {
+		long fd = system_open("/proc/self/status");
+		system_read_at(fd, status, sizeof(status) - 1, 0);
+		system_close(fd);
+	}
+	const char *peak = string_find(status, "VmPeak:");
+	peak = peak ? string_after(peak, "VmPeak:") : "";
+	EVENT(EVENT_EXIT, piece_bytes(PART_TEXT, peak, string_length(peak)));
+}
+
+void variables_note(void)
+{
+	uint64_t address_space = address_space_limit();
 	struct draft draft;
 	draft.count = 0;
 	draft_add(&draft, FACTS(address_space));
