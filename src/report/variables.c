@@ -1,5 +1,7 @@
 #include "report/variables.h"
 
+#include <stdlib.h>
+
 #include "util/escape.h"
 #include "util/text.h"
 
@@ -67,6 +69,17 @@ const char *variables_without_entry(struct variables variables, const char *name
 		}
 	}
 	return kept.len ? texts_join(kept, ":") : NULL;
+}
+
+void variables_apply(struct variables changes)
+{
+	FOR_EACH (variable, changes) {
+		if (variable->value) {
+			setenv(variable->name, variable->value, 1);
+		} else {
+			unsetenv(variable->name);
+		}
+	}
 }
 
 const char *variable_command(const struct variable *change)

@@ -24,5 +24,7 @@ struct texts variables_entries(struct variables variables, const char *name);
 /* That list without one entry, or NULL if nothing is left. */
 const char *variables_without_entry(struct variables variables, const char *name,
 				    const char *entry);
+/* Makes the changes in this process. */
+void variables_apply(struct variables changes);
 /* The shell command that makes one change. */
 const char *variable_command(const struct variable *change);
