@@ -168,6 +168,38 @@ struct library_file_list libraries_find(const struct host *host, const char *nam
 	return files;
 }
 
+/* The library that the requirer links to, and of which the program has its own copy. */
+static struct texts shadowing_names(const struct host *host, const char *requirer,
+				    const char *symbol)
+{
+	struct texts names = {0};
+	FOR_EACH (directory, own_directories(host)) {
+		FOR_EACH (path, file_list(directory, "lib*.so*")) {
+			if (elf_mentions(requirer, path_base(path)) &&
+			    !elf_mentions(path, symbol)) {
+				texts_add(&names, path_base(path));
+			}
+		}
+	}
+	return names;
+}
+
+struct library_file_list libraries_find_blamed(const struct host *host,
+					       const struct library *library, struct texts hints)
+{
+	const char *blamed = library_blamed(library);
+	const char *symbol = library_undefined_symbol(library);
+	struct library_file_list files = {0};
+	FOR_EACH (name, *symbol ? shadowing_names(host, blamed, symbol) : (struct texts){0}) {
+		FOR_EACH (file, libraries_find(host, name, hints)) {
+			if (elf_mentions(file->path, symbol)) {
+				PUSH(files, file);
+			}
+		}
+	}
+	return files.len ? files : libraries_find(host, blamed, hints);
+}
+
 const char *libraries_first_on_path(const struct host *host, const char *name)
 {
 	FOR_EACH (directory, linker_directories(host)) {

@@ -6,6 +6,10 @@
 /* Every file of this name in the places where libraries are kept. `hints` adds directories. */
 struct library_file_list libraries_find(const struct host *host, const char *name,
 					struct texts hints);
+/* The same for what a load's error blames. For an undefined symbol, those are the copies that have
+ * it, of a library that the program's own copy shadows. */
+struct library_file_list libraries_find_blamed(const struct host *host,
+					       const struct library *library, struct texts hints);
 /* The first file of this name in the dynamic linker's directories, if it is sound; or "". */
 const char *libraries_first_on_path(const struct host *host, const char *name);
 /* The drivers that are installed, but that the loader was not told of. */

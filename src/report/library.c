@@ -46,6 +46,17 @@ const char *library_blamed(const struct library *library)
 	return inner ? inner + 2 : blamed;
 }
 
+const char *library_undefined_symbol(const struct library *library)
+{
+	const char *mark = "undefined symbol: ";
+	const char *symbol = strstr(library->error, mark);
+	if (!symbol) {
+		return "";
+	}
+	symbol += strlen(mark);
+	return text_cut(symbol, strcspn(symbol, ", "));
+}
+
 bool library_is_absent(const struct library *library)
 {
 	return library_error(library) == LOAD_NOT_FOUND &&

@@ -21,7 +21,7 @@ RECORD(library_file, LIBRARY_FILE_FIELDS);
 	F(TEXT, _, error, "What dlerror said.") \
 	F(FLAG, _, has_entry, "Whether it exports what the loader looks for.") \
 	F(FLAG, _, after_gl, "Whether it fails only in a process that has loaded GL.") \
-	F(LIST, library_file, files, "Files on disk with the name that the error blames.", .key = "copies")
+	F(LIST, library_file, files, "Files on disk with the name that the error blames, or that have the symbol which it misses.", .key = "copies")
 struct library { LIBRARY_FIELDS(MEMBER) };
 RECORD(library, LIBRARY_FIELDS);
 
@@ -74,6 +74,8 @@ enum load_error {
 enum load_error library_error(const struct library *library);
 /* The file that the error is about, which is often a dependency. */
 const char *library_blamed(const struct library *library);
+/* The symbol that the error says is undefined, or "". */
+const char *library_undefined_symbol(const struct library *library);
 /* Whether the library itself is not found, and not just something that it needs. */
 bool library_is_absent(const struct library *library);
 /* The defective file that the linker meets first under the blamed name, or NULL. */

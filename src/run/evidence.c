@@ -35,7 +35,7 @@ static void find_files(const struct result *result, const struct loader *loader,
 		add_hints(&hints, driver->manifest);
 	}
 	if (*library->name) {
-		library->files = libraries_find(result->host, library_blamed(library), hints);
+		library->files = libraries_find_blamed(result->host, library, hints);
 	}
 }
 
