@@ -128,7 +128,7 @@ static const struct change *decide(const struct report *report, const struct opt
 		explain_refusal(report, options);
 		return NULL;
 	}
-	struct launch launch = launch_plan(report, text_or(options->arguments[0], ""));
+	struct launch launch = launch_plan(report, options->arguments);
 	if (!install(report, launch.change)) {
 		return NULL;
 	}

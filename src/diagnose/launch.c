@@ -6,6 +6,7 @@
 #include "gpu/choice.h"
 #include "gpu/join.h"
 #include "gpu/landing.h"
+#include "host/program.h"
 #include "quirks/applications.h"
 
 #define ON_THE_CPU "on the CPU, in SOFTWARE"
@@ -14,6 +15,7 @@ struct planner {
 	const struct report *report;
 	const struct gpu_set *set;
 	const struct host *host; /* with the fixes that the requirement needs */
+	char *const *command;    /* empty for env */
 	bool has_display;
 	struct change *change;
 	struct variables reasons;
@@ -173,13 +175,27 @@ static enum backend headless_backend(const struct planner *planner,
 	return osmesa && device_passed(osmesa) ? BACKEND_OSMESA : BACKEND_INVALID;
 }
 
+/* A script that chooses OSMesa for itself would be refused a value that disagrees. */
+static bool command_chooses_osmesa(const struct planner *planner, const struct backend_switch *row)
+{
+	if (!row->partner) {
+		return false;
+	}
+	FOR_EACH (line, program_lines_with(planner->command, row->partner)) {
+		if (*text_trim(line) != '#' && text_has(line, backend_value(row, BACKEND_OSMESA))) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static void set_backend(struct planner *planner, const struct backend_switch *row)
 {
 	const struct result *result = planner->set->result;
 	const char *value = host_variable(planner->host, row->variable);
 	const char *problem = backends_problem(result, row, planner->has_display);
 	enum backend backend = headless_backend(planner, row);
-	if (backend == BACKEND_INVALID) {
+	if (backend == BACKEND_INVALID || (!*value && command_chooses_osmesa(planner, row))) {
 		return;
 	}
 	const char *right = backend_value(row, backend);
@@ -242,12 +258,13 @@ static struct texts describe_changes(const struct planner *planner)
 	return lines;
 }
 
-struct launch launch_plan(const struct report *report, const char *command)
+struct launch launch_plan(const struct report *report, char *const *command)
 {
 	const struct result *result = history_last_result(report->history);
 	struct planner planner = {report, gpu_set_new(result, report->request), result->host,
-				  .change = RECORD_NEW(change)};
-	planner.has_display = backends_have_display(result) || applications_bring_display(command);
+				  command, .change = RECORD_NEW(change)};
+	planner.has_display = backends_have_display(result) ||
+			      applications_bring_display(text_or(command[0], ""));
 	apply_fixes(&planner);
 	for (enum api_id api = 0; api < API_COUNT; api++) {
 		steer_default(&planner, api);

@@ -9,5 +9,5 @@ struct launch {
 	struct texts warnings; /* what must be said even with --quiet */
 };
 
-/* For a report whose requirement holds in its last result. `command` may be "". */
-struct launch launch_plan(const struct report *report, const char *command);
+/* For a report whose requirement holds in its last result. `command` may be empty. */
+struct launch launch_plan(const struct report *report, char *const *command);

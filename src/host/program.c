@@ -11,6 +11,8 @@
 #define SYSTEM_DIRECTORIES "/lib /lib64 /lib/*-linux-gnu /usr/lib /usr/lib64 /usr/lib/*-linux-gnu"
 #define MAX_FIRST_LINE 256
 #define MAX_INTERPRETERS 4
+#define MAX_SCRIPT_SIZE (1 << 20)
+#define MAX_SCRIPTS 8
 
 void program_add_directory(struct host *host, const char *directory)
 {
@@ -89,4 +91,18 @@ void program_use_command(struct host *host, const char *command)
 	if (!host->own_directories.len) {
 		program_use_environment(host);
 	}
+}
+
+struct texts program_lines_with(char *const *command, const char *text)
+{
+	struct texts lines = {0};
+	for (int i = 0; i < MAX_SCRIPTS && command[i]; i++) {
+		const char *path = i ? command[i] : find_command(command[i]);
+		const char *script = file_read(path, MAX_SCRIPT_SIZE).bytes;
+		const char *source = text_has(script, text) ? script : command[i];
+		FOR_EACH (line, text_split(source, "\n")) {
+			texts_add(&lines, text_has(line, text) ? line : "");
+		}
+	}
+	return lines;
 }

@@ -9,3 +9,5 @@ void program_add_directory(struct host *host, const char *directory);
 void program_use_environment(struct host *host);
 /* Those in the run path of a command, or of its interpreter; failing that, the environment's. */
 void program_use_command(struct host *host, const char *command);
+/* The lines of a command's arguments, and of the scripts among them, that hold this text. */
+struct texts program_lines_with(char *const *command, const char *text);
