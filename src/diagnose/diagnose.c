@@ -1,6 +1,7 @@
 #include "diagnose/diagnose.h"
 
 #include "diagnose/rules/table.h"
+#include "diagnose/traced.h"
 #include "diagnose/tree.h"
 #include "diagnose/walks.h"
 #include "gpu/capabilities.h"
@@ -126,11 +127,8 @@ static void sort_causes(struct cause_list causes)
 	}
 }
 
-void diagnose(struct report *report)
+static void conclude(struct report *report, struct round *first)
 {
-	struct own_libraries own = compare_own_libraries(report);
-	struct round *first = rounds_new(report->history, report->request);
-	walk_rounds(first, (struct scope){.report = report, .own = &own});
 	struct cause_list causes = causes_of(first);
 	FOR_EACH (cause, causes) {
 		cause->finding->blocks &= first->failed;
@@ -143,12 +141,25 @@ void diagnose(struct report *report)
 	FOR_EACH (cause, causes) {
 		PUSH(report->findings, cause->finding);
 	}
+	report->capabilities = capabilities_judge(first->set);
+	report->tree = tree_draw(first, causes);
+}
+
+void diagnose(struct report *report)
+{
+	struct own_libraries own = compare_own_libraries(report);
+	const struct story *story = report->program ? story_read(report->program) : NULL;
+	struct round *first = rounds_new(report->history, report->request);
+	walk_rounds(first, (struct scope){.report = report, .own = &own, .story = story});
+	if (story) {
+		traced_conclude(report, first, story);
+	} else {
+		conclude(report, first);
+	}
 	report->gpus = (struct gpu_summary_list){0};
 	FOR_EACH (gpu, first->set->all) {
 		PUSH(report->gpus, gpu_summarize(first->set, gpu));
 	}
-	report->capabilities = capabilities_judge(first->set);
-	report->tree = tree_draw(first, causes);
 	report->ok = report_passes(report);
 }
 
@@ -196,6 +207,20 @@ struct candidate_list diagnose_side_candidates(const struct report *report,
 		const struct proposal *first = candidate->proposals.at[0];
 		if (first->api == api && rules_find(first->rule)->steers) {
 			PUSH(candidates, candidate);
+		}
+	}
+	return candidates;
+}
+
+struct candidate_list diagnose_program_candidates(const struct report *report)
+{
+	struct own_libraries own = {0};
+	struct scope base = {.report = report, .own = &own, .story = story_read(report->program)};
+	struct round *round = round_of(report, report->history->result);
+	struct candidate_list candidates = {0};
+	FOR_EACH (walk, walks_plan(round, base)) {
+		if (text_is(walk->root->id, ROOT_PROGRAM)) {
+			engine_propose(round, walk, &candidates);
 		}
 	}
 	return candidates;

@@ -10,6 +10,8 @@ struct candidate_list diagnose_candidates(const struct report *report, enum api_
 /* The changes to try for the warnings about this API in a result. */
 struct candidate_list diagnose_side_candidates(const struct report *report,
 					       const struct result *result, enum api_id api);
+/* The changes to try on a traced program itself. */
+struct candidate_list diagnose_program_candidates(const struct report *report);
 /* The subjects of the findings that a rule stands for in a result. */
 struct texts diagnose_subjects_of(const struct report *report, const struct result *result,
 				  const char *rule);

@@ -67,7 +67,7 @@ void finding_add_step(struct finding *finding, const struct scope *scope, const 
 	}
 	/* After a change, devices may have other numbers than those that the report shows. */
 	bool renumbered = scope->result != scope->report->history->result && scope->gpu;
-	const char *described = step_describe(step);
+	const char *described = setup_describe(step);
 	texts_add(&finding->evidence,
 		  text_append(renumbered ? scope->gpu->name : step->subject, ": ", described));
 	if (*step->message && step_is_fatal(step) && !text_has(described, step->message)) {

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "diagnose/story.h"
 #include "gpu/gpu.h"
 
 enum answer {
@@ -30,8 +31,9 @@ struct scope {
 	const struct host *host;
 	const struct request *request;
 	const struct own_libraries *own;
-	bool for_proposals;  /* the walk only gathers changes to try */
-	bool fixed_by_trial; /* some change has helped here */
+	const struct story *story; /* of a traced program */
+	bool for_proposals;        /* the walk only gathers changes to try */
+	bool fixed_by_trial;       /* some change has helped here */
 
 	enum api_id api;
 	const struct gpu *gpu;
@@ -85,7 +87,8 @@ struct rule {
 	enum weight weight;
 	const char *finding;
 
-	/* NULL answers ANSWER_BY_TRIAL if the rule proposes, and otherwise yes. */
+	/* NULL answers ANSWER_BY_TRIAL if the rule proposes, and otherwise yes: it only groups
+	 * others. */
 	enum answer (*check)(const struct scope *scope, struct notes *notes);
 	void (*propose)(const struct scope *scope, struct proposal_list *proposals);
 };

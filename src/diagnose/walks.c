@@ -200,5 +200,8 @@ struct walk_list walks_plan(const struct round *round, struct scope base)
 		add_missing_gpus(&planner);
 	}
 	add_walk(&planner, ROOT_WARNINGS, API_NONE, NULL, 0);
+	if (base.story && round->number == 0) {
+		add_walk(&planner, ROOT_PROGRAM, API_NONE, NULL, 0);
+	}
 	return planner.walks;
 }

@@ -121,6 +121,17 @@ static void read_settings(struct host *host)
 			    text_has(variable("NVIDIA_VISIBLE_DEVICES"), "MIG-"));
 }
 
+struct change *host_as_change(const struct host *host)
+{
+	struct change *change = RECORD_NEW(change);
+	FOR_EACH (own, read_variables()) {
+		change_set(change, own->name, NULL);
+	}
+	change->env = variables_merge(change->env, host->variables);
+	change->address_space_kib = host->address_space_kib ? host->address_space_kib : -1;
+	return change;
+}
+
 struct host *host_with(const struct host *host, const struct change *change)
 {
 	struct host *changed = memcpy(NEW(struct host), host, sizeof(*host));

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "diagnose/story.h"
 #include "output/output.h"
 
 static void put(json_t *facts, const char *name, const char *value)
@@ -56,6 +57,18 @@ static const struct step *worst_step(const struct result *result, enum stage sta
 	return worst;
 }
 
+static void put_program(json_t *facts, const struct story *story)
+{
+	put(facts, "program", story->process->executable);
+	put(facts, "program's exit status", text_format("%d", story->program->status));
+	put(facts, "program's failed call", story->failure ? setup_describe(story->failure) : "");
+	put(facts, "program's renderer",
+	    story->ready[GOAL_GRAPHICS] ? story->ready[GOAL_GRAPHICS]->device : "");
+	FOR_EACH (library, story->process->libraries) {
+		put(facts, text_format("program's %s", path_base(library->name)), library->path);
+	}
+}
+
 static json_t *facts_of(const struct report *report)
 {
 	const struct result *result = report->history->result;
@@ -79,6 +92,9 @@ static json_t *facts_of(const struct report *report)
 			put(facts, text_format("stage %s", stage_names[stage]),
 			    worst->status == STATUS_PASS ? "pass" : step_describe(worst));
 		}
+	}
+	if (report->program) {
+		put_program(facts, story_read(report->program));
 	}
 	FOR_EACH (finding, report->findings) {
 		put(facts, text_format("finding %s", finding->id),

@@ -24,8 +24,15 @@ static void write_commands(const struct sink *sink, const struct fix *fix, struc
 
 const char *fix_heading(const struct report *report, const struct fix *fix)
 {
-	(void)report;
-	return fix->verified ? "Fix (verified here):" : "Advice:";
+	if (!fix->verified) {
+		return "Advice:";
+	}
+	if (!report->program) {
+		return "Fix (verified here):";
+	}
+	return fix->tested_on == TESTED_PROGRAM
+		       ? "Fix (verified on the program):"
+		       : "Fix (verified in a probe with its libraries and variables):";
 }
 
 static void write_finding(const struct sink *sink, const struct report *report,

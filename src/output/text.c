@@ -5,17 +5,23 @@ static const char *describe_call(const struct step *step)
 {
 	const char *call = step->status == STATUS_PASS ? step->call : step_describe(step);
 	const char *message = text_has(call, step->message) ? "" : step->message;
+	FOR_EACH (argument, step->arguments) {
+		call = text_format("%s %s=%s", call, argument->name, text_or(argument->value, ""));
+	}
 	return text_append(call, "  ", text_append(message, " | ", step->output));
 }
 
 static void write_steps(const struct sink *sink, struct step_list steps)
 {
+	if (!steps.len) {
+		return;
+	}
 	struct table table = {0};
 	*table_row(&table) = text_words("STAGE SUBJECT STATUS MS CALL");
 	FOR_EACH (step, steps) {
 		struct texts *row = table_row(&table);
 		PUSH(*row, stage_names[step->stage]);
-		PUSH(*row, step->subject);
+		PUSH(*row, text_or(step->subject, path_base(step->caller)));
 		PUSH(*row, status_names[step->status]);
 		PUSH(*row, text_format("%7.2f", step->ms));
 		PUSH(*row, describe_call(step));
@@ -28,8 +34,17 @@ void write_text(const struct sink *sink, const struct report *report)
 {
 	struct sink wrapping = sink_wrapping(sink);
 	if (sink->verbose) {
+		FOR_EACH (process,
+			  report->program ? report->program->processes : (struct process_list){0}) {
+			write_steps(sink, process->steps);
+		}
 		write_steps(sink, report->history->result->steps);
 	}
 	write_tree(&wrapping, report);
+	if (report->program && !report->request->required) {
+		write_causes(&wrapping, report);
+		return;
+	}
+	fputs(report->tree.len ? "\n" : "", sink->file);
 	write_findings(&wrapping, report);
 }

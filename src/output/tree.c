@@ -78,8 +78,8 @@ static void write_line_of_tree(const struct sink *sink, struct line_list tree, s
 		fprintf(sink->file, "%s%s\n", head, sink_text(sink, TINT_BOLD, line->text));
 		return;
 	}
-	const char *label = sink_text(sink, TINT_NONE,
-				      text_format("%-*s  ", label_width(tree, at), line->label));
+	const char *padded = text_format("%-*s  ", label_width(tree, at), line->label);
+	const char *label = sink_text(sink, TINT_NONE, *line->text ? padded : line->label);
 	sink_hanging(sink, text_format("%s%s", head, label),
 		     text_format("%s    ", guides(sink, tree, at, false)), line->text);
 }
@@ -95,5 +95,4 @@ void write_tree(const struct sink *sink, const struct report *report)
 	for (size_t i = 0; i < tree.len; i++) {
 		write_line_of_tree(sink, tree, i);
 	}
-	fputs(tree.len ? "\n" : "", sink->file);
 }

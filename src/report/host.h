@@ -60,6 +60,7 @@ RECORD(card, CARD_FIELDS);
 	F(TEXT, _, stale_cdi, "A CDI specification that names another NVIDIA version.") \
 	F(LIST, card, cards, "GPUs and display devices that the kernel shows.") \
 	F(LIST, node, nodes, "Their device nodes, as they were before any driver ran.") \
+	F(FLAG, _, is_programs, "Whether the variables and the limit are those of a traced program.", .sparse = true) \
 	F(TEXTS, _, own_directories, "Directories that the program searches first for libraries, and so the workers too.") \
 	F(TEXTS, _, own_libraries, "The loaders and C++ runtimes in them, such as a conda environment's.", .key = "conda_libraries") \
 	F(TEXT, _, fix_directory, "Where env and exec put the files that a fix needs.")

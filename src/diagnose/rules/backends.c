@@ -76,14 +76,16 @@ static enum answer disagrees(const struct scope *scope, struct notes *notes)
 
 const struct rule backends_rules[] = {
 	{CHOSEN, ROOT_WARNINGS, .also = true, .check = has_choices},
-	{"backend-unusable", CHOSEN, .question = "a variable chooses a backend that cannot work?",
-	 .check = cannot_work, .title = "the program's backend cannot work here",
+	{"backend-unusable", CHOSEN " program-backend",
+	 .question = "a variable chooses a backend that cannot work?", .check = cannot_work,
+	 .title = "the program's backend cannot work here",
 	 .meaning =
 		 "The program uses a window system, and no display works; or a variable such as MUJOCO_GL "
 		 "chooses a library that is missing, or has a value that the program refuses.",
 	 .advice =
 		 "Make the program use EGL. egldoctor exec does that for the programs that it knows."},
-	{"backends-disagree", CHOSEN, .question = "two variables choose different backends?",
-	 .finding = "backend-unusable", .check = disagrees},
+	{"backends-disagree", CHOSEN " program-backend",
+	 .question = "two variables choose different backends?", .finding = "backend-unusable",
+	 .check = disagrees},
 	{0},
 };

@@ -216,7 +216,8 @@ const struct rule deaths_rules[] = {
 	 .check = platform_dies},
 	{"other-deaths", ROOT_WARNINGS, .also = true, .check = something_else_dies},
 	{"death",
-	 LISTING_DIES " driver-dies-alone device-dies platform-dies other-deaths sharing-dies",
+	 LISTING_DIES
+	 " driver-dies-alone device-dies platform-dies other-deaths sharing-dies program-dies",
 	 .check = is_death},
 	{"damaged-file", "death", .question = "it read a damaged file?",
 	 .finding = "library-invalid", .check = read_damaged_file, .propose = propose_leaving_out},

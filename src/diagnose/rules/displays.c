@@ -248,8 +248,8 @@ static enum answer goes_on(const struct scope *scope, struct notes *notes)
 #define DEFAULT "default-display"
 
 const struct rule displays_rules[] = {
-	{"default-astray", ROOT_WARNINGS, .question = "the default display goes astray?",
-	 .also = true, .check = lands_badly},
+	{"default-astray", ROOT_WARNINGS " uses-default-display",
+	 .question = "the default display goes astray?", .also = true, .check = lands_badly},
 	{DEFAULT, "default-astray", .steers = true, .check = goes_on, .propose = propose_steering},
 	{"default-display-fails", DEFAULT, .check = default_fails,
 	 .title = "the default display fails",
@@ -266,15 +266,15 @@ const struct rule displays_rules[] = {
 	 .meaning = "It lands on a GPU that is outside this job's allocation or --device.",
 	 .advice = "Open a device with eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, ...)."},
 	{"first-devices", ROOT_WARNINGS, .also = true, .check = has_first_devices},
-	{"first-device-unusable", "first-devices", .question = "device 0 is the wrong one?",
-	 .steers = true, .check = first_is_wrong, .propose = propose_another_first,
-	 .title = "the first device is the wrong one",
+	{"first-device-unusable", "first-devices uses-first-device",
+	 .question = "device 0 is the wrong one?", .steers = true, .check = first_is_wrong,
+	 .propose = propose_another_first, .title = "the first device is the wrong one",
 	 .meaning =
 		 "Many programs take device 0. Here it fails, is software although a GPU works, is not an "
 		 "allocated GPU, or is not the GPU that OpenCL lists first.",
 	 .advice = "Try each device in turn, or match devices by UUID."},
 	{"index-variables", ROOT_WARNINGS, .also = true, .check = has_index_variables},
-	{"egl-index-wrong", "index-variables",
+	{"egl-index-wrong", "index-variables program-index",
 	 .question = "an index variable names the wrong device?", .check = index_is_wrong,
 	 .title = "an EGL index variable is wrong",
 	 .meaning = "A variable such as MUJOCO_EGL_DEVICE_ID is out of range, or names a device "

@@ -130,6 +130,12 @@ static void propose_other_copy(const struct scope *scope, struct proposal_list *
 			propose_file(scope, proposals, file);
 		}
 	}
+	/* There is room for such a library only while a program starts. */
+	if (text_has(scope->library->error, "static TLS") && !strpbrk(blamed, ":; ")) {
+		proposal_prepend(proposal_add(proposals, CHANGE_PRELOAD, blamed, blamed,
+					      text_format("Load %s first.", blamed)),
+				 scope, "LD_PRELOAD", blamed);
+	}
 	propose_stand_in(scope, proposals);
 }
 
@@ -219,7 +225,7 @@ static enum answer dependency_is_missing(const struct scope *scope, struct notes
 
 const struct rule libraries_rules[] = {
 	{FAILS_TO_LOAD,
-	 "dropped-driver dropped-gpu-driver dropped-spare-driver late-library "
+	 "library-in-program dropped-driver dropped-gpu-driver dropped-spare-driver late-library "
 	 "library-after-gl sharing-library",
 	 .check = has_load_error},
 	{"loader-missing", "loader-fails", .final = true, .check = loader_is_missing,

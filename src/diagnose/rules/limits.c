@@ -1,6 +1,7 @@
 /* Is it this process's circumstances, and not the driver? Limits, and faults that do not repeat. */
 #include <signal.h>
 
+#include "diagnose/fix.h"
 #include "diagnose/proposal.h"
 #include "diagnose/rules/table.h"
 
@@ -24,6 +25,15 @@ static void propose_higher_limit(const struct scope *scope, struct proposal_list
 	proposal->summary = text_format("The address space limit, ulimit -v %d, breaks %s.",
 					host->address_space_kib, api_title(scope->api));
 	proposal->change->address_space_kib = host->address_space_max_kib;
+}
+
+static void offer_higher_limit(struct finding *finding, const struct host *host)
+{
+	if (may_raise_limit(host)) {
+		struct change *change = RECORD_NEW(change);
+		change->address_space_kib = host->address_space_max_kib;
+		fix_use_change(finding->fix, change, "Raise the limit.");
+	}
 }
 
 static enum answer guess_limit(const struct scope *scope, struct notes *notes)
@@ -69,6 +79,9 @@ static enum answer library_has_no_room(const struct scope *scope, struct notes *
 	if (may_raise_limit(scope->host)) {
 		notes_finding(notes, "ulimit -v", "%s does not fit in the address space.",
 			      library_blamed(scope->library));
+		if (scope->story) {
+			offer_higher_limit(notes->finding, scope->host);
+		}
 	} else {
 		guess_limit(scope, notes);
 	}
@@ -154,10 +167,46 @@ static void propose_control(const struct scope *scope, struct proposal_list *pro
 
 #define FAILED_CALL ROOT_API " one-pair"
 
+static enum answer program_lacks_room(const struct scope *scope, struct notes *notes)
+{
+	int limit = scope->host->address_space_kib;
+	if (!limit || (limit >= TIGHT_ADDRESS_SPACE_KIB && !step_lacks_memory(scope->step) &&
+		       stage_phase(scope->step->stage) > PHASE_DISPLAY)) {
+		return ANSWER_SKIP;
+	}
+	struct finding *finding = notes_finding(
+		notes, "ulimit -v",
+		"%s, probably because the program and the driver do not both fit under ulimit -v %d.",
+		setup_describe(scope->step), limit);
+	finding_add_evidence(finding, "a small probe passes under the same limit");
+	offer_higher_limit(finding, scope->host);
+	return answer_yes(notes, text_format("%d KiB", limit));
+}
+
+static enum answer program_outgrows_limit(const struct scope *scope, struct notes *notes)
+{
+	if (!story_is_out_of_room(scope->story)) {
+		return ANSWER_SKIP;
+	}
+	const struct process *process = scope->story->process;
+	struct finding *finding = notes_finding(
+		notes, "ulimit -v",
+		"The program fails, probably because it and the driver do not both fit under ulimit -v %d.",
+		process->address_space_kib);
+	finding_add_evidence(finding, "it had taken %d KiB, and no set-up call failed",
+			     process->address_space_peak_kib);
+	offer_higher_limit(finding, scope->host);
+	return answer_yes(notes, text_format("%d KiB", process->address_space_kib));
+}
+
 const struct rule limits_rules[] = {
+	{"program-outgrows", ROOT_PROGRAM, .question = "it ends close to its address space limit?",
+	 .finding = "address-space-limit", .check = program_outgrows_limit},
 	{"library-no-room", "loader-fails library-fails", .question = "no room to map it?",
 	 .finding = "address-space-limit", .check = library_has_no_room,
 	 .propose = propose_higher_limit},
+	{"no-room-in-program", "only-the-program", .question = "address space too small?",
+	 .finding = "address-space-limit", .check = program_lacks_room},
 	{"little-room", "flavor-fails other-deaths copy-clash", .question = "address space tight?",
 	 .finding = "address-space-limit", .check = address_space_is_tight},
 	{0},

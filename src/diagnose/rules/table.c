@@ -4,7 +4,8 @@
 /* clang-format off */
 #define RULE_FILES(X) \
 	X(kernel) X(state) X(servers) X(files) X(limits) X(libraries) X(circumstances) X(layers) X(complaints) X(deaths) \
-	X(proofs) X(environment) X(other_change) X(late_proofs) X(symptoms) X(allocation) X(sharing) X(backends) X(displays) X(warnings)
+	X(proofs) X(environment) X(other_change) X(late_proofs) X(symptoms) X(allocation) X(sharing) X(backends) X(displays) X(warnings) \
+	X(program) X(mistakes) X(program_choices)
 /* clang-format on */
 #define DECLARE_RULES(name) extern const struct rule name##_rules[];
 #define RULES_OF(name) name##_rules,
@@ -18,6 +19,7 @@ static const struct rule roots[] = {
 	{ROOT_NO_GPU, .meaning = "no GPU renders"},
 	{ROOT_SHARING, .meaning = "GL and OpenCL do not share"},
 	{ROOT_REQUEST, .meaning = "the GPUs are not those that were asked for"},
+	{ROOT_PROGRAM, .meaning = "a traced program does not get what it needs"},
 	{ROOT_WARNINGS, .meaning = "whatever the verdict"},
 	{0},
 };

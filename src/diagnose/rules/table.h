@@ -11,6 +11,7 @@
 #define ROOT_NO_GPU "no-gpu-renders"
 #define ROOT_SHARING "sharing-fails"
 #define ROOT_REQUEST "request-unmet"
+#define ROOT_PROGRAM "program-fails"
 #define ROOT_WARNINGS "anything-else"
 
 struct rule_list LIST_OF(const struct rule);

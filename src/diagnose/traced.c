@@ -1,0 +1,284 @@
+#include "diagnose/traced.h"
+
+#include <string.h>
+
+#include "api/api.h"
+#include "diagnose/fix.h"
+#include "diagnose/rules/table.h"
+#include "gpu/offer.h"
+
+#define MAX_STORY_LINES 7
+
+static const struct walk *program_walk(const struct round *first)
+{
+	FOR_EACH (walk, first->walks) {
+		if (text_is(walk->root->id, ROOT_PROGRAM)) {
+			return walk;
+		}
+	}
+	return NULL;
+}
+
+static enum severity severity_of(const struct story *story, unsigned missed)
+{
+	if (missed || story->missing || story_ends_early(story)) {
+		return SEVERITY_ERROR;
+	}
+	/* A program that ends well may only have looked whether there is a display. */
+	if (!story->failure ||
+	    (!story->program->status && setup_needs_window_system(story->failure))) {
+		return SEVERITY_WARNING;
+	}
+	return SEVERITY_ERROR;
+}
+
+/* A fix from outside cannot undo what the program, or a script on the way to it, sets. */
+static void note_own_variables(struct finding *finding, const struct story *story)
+{
+	FOR_EACH (variable, finding->fix->change->env) {
+		const char *then = variables_get(story->process->variables, variable->name);
+		if (then &&
+		    !text_is(then, variables_text(story->program->variables, variable->name))) {
+			finding->fix->text = text_format(
+				"%s The program, or a script that starts it, sets %s itself, so change it there.",
+				finding->fix->text, variable->name);
+		}
+	}
+}
+
+static const char *commands_of(const struct change *change)
+{
+	return texts_join(change_commands(change), "\n");
+}
+
+static void apply_reruns(struct finding *finding, struct trial_list reruns)
+{
+	struct fix *fix = finding->fix;
+	FOR_EACH (rerun, reruns) {
+		struct change *change = proposals_change(rerun->proposals);
+		bool passed = rerun->capabilities.of[CAP_RENDER] == STATUS_PASS;
+		bool is_the_fix = text_is(commands_of(change), commands_of(fix->change));
+		if (rerun->control == STATUS_PASS) {
+			finding_add_evidence(
+				finding,
+				"run again with nothing changed, the program did not fail");
+			fix_verify(fix, false, passed, TESTED_PROGRAM);
+			return;
+		}
+		if (passed && !is_the_fix) {
+			fix_use_change(fix, change, rerun->proposals.at[0]->text);
+		}
+		if (passed || is_the_fix) {
+			fix_verify(fix, rerun->control == STATUS_FAIL, passed, TESTED_PROGRAM);
+		}
+		if (!passed && is_the_fix) {
+			finding_add_evidence(
+				finding,
+				"run again with this fix, the program's set-up still fails");
+		}
+	}
+}
+
+static void add_line(struct line_list *tree, int depth, enum mark mark, const char *label,
+		     const char *text)
+{
+	struct line *line = RECORD_NEW(line);
+	line->depth = depth;
+	line->mark = mark;
+	line->label = label;
+	line->text = text;
+	PUSH(*tree, line);
+}
+
+static const char *describe_ending(const struct program *program)
+{
+	if (program->start_error) {
+		return text_format("did not start: %s", strerror(program->start_error));
+	}
+	if (program->interrupted) {
+		return "was interrupted";
+	}
+	return program->signal ? text_format("was ended by signal %d", program->signal)
+			       : text_format("exited with %d", program->status);
+}
+
+static const char *describe_gains(const struct story *story)
+{
+	static const char *const verbs[GOAL_COUNT] = {
+		"rendered on", "computed on", "shared GL with OpenCL on", "shared GL with CUDA"};
+	struct texts gains = {0};
+	for (enum goal goal = 0; goal < GOAL_COUNT; goal++) {
+		const struct step *step = story->ready[goal];
+		if (step && goal == GOAL_CUDA_GL) {
+			PUSH(gains, verbs[goal]);
+		} else if (step) {
+			PUSH(gains,
+			     text_format("%s %s%s%s", verbs[goal],
+					 text_or(step->device, "a device"),
+					 goal == GOAL_GRAPHICS
+						 ? text_format(" through %s",
+							       api_title(stage_api(step->stage)))
+						 : "",
+					 step_is_in_software(step) ? ", in SOFTWARE" : ""));
+		}
+	}
+	return texts_join(gains, ", ");
+}
+
+static const char *describe_step(const struct step *step)
+{
+	if (setup_has_failed(step)) {
+		return text_trim(text_replace(
+			setup_describe(step),
+			text_format("%s%s", step->call,
+				    step->code && step->status == STATUS_FAIL ? " =" : ""),
+			""));
+	}
+	const char *index = setup_argument(step, "device");
+	if (text_number(index) >= 0 && text_starts(step->call, "eglGet")) {
+		return text_format("device %s", index);
+	}
+	if (text_number(step->result) > 0) {
+		return text_format("finds %s", step->result);
+	}
+	return text_or(
+		step->device,
+		text_or(setup_argument(step, "api"),
+			text_starts(step->call, "eglGet") ? setup_argument(step, "platform") : ""));
+}
+
+/* The program's own calls up to the one in question; of many, the last few. */
+static void add_calls(struct line_list *tree, const struct story *story, const struct step *last)
+{
+	struct step_list steps = {0};
+	FOR_EACH (step, story->process->steps) {
+		bool repeats = steps.len && text_is(steps.at[steps.len - 1]->call, step->call) &&
+			       !setup_has_failed(steps.at[steps.len - 1]);
+		if (step->inner) {
+			continue;
+		}
+		steps.len -= repeats;
+		PUSH(steps, step);
+		if (step == last) {
+			break;
+		}
+	}
+	for (size_t i = steps.len > MAX_STORY_LINES ? steps.len - MAX_STORY_LINES : 0;
+	     i < steps.len; i++) {
+		const struct step *step = steps.at[i];
+		enum mark mark = setup_has_failed(step) ? MARK_SKIP : MARK_PASS;
+		if (step == last) {
+			mark = story->failure ? MARK_FAIL : MARK_WARN;
+		}
+		add_line(tree, 1, mark, step->call, describe_step(step));
+	}
+}
+
+static const char *describe_health(const struct story *story)
+{
+	const struct step *last = story_earlier(story, NULL, "*");
+	if (!story->program->traced) {
+		return "";
+	}
+	if (last && last->status == STATUS_TIMEOUT) {
+		return text_format("it was in %s; no graphics set-up failed", last->call);
+	}
+	return last ? "no graphics set-up failed"
+		    : "it made no set-up call, so no graphics set-up failed";
+}
+
+static struct line_list draw_story(const struct story *story, const struct walk *walk)
+{
+	const struct program *program = story->program;
+	const char *summary =
+		text_append(describe_gains(story), ", and ", describe_ending(program));
+	struct line_list tree = {0};
+	add_line(&tree, 0, MARK_NONE,
+		 path_base(text_or(story->process->executable, program->executable)),
+		 text_append(summary, "; ", walk->causes.len ? "" : describe_health(story)));
+	if (*program->untraced && !program->start_error) {
+		add_line(&tree, 1, MARK_UNKNOWN, "not traced", program->untraced);
+	}
+	if (!walk->causes.len) {
+		return tree;
+	}
+	const struct step *last = story->failure ? story->failure : story_software(story);
+	add_calls(&tree, story, story_is_out_of_room(story) ? NULL : last);
+	if (story->missing) {
+		add_line(&tree, 1, MARK_FAIL, "dlopen", story->missing->error);
+	} else if (story_is_out_of_room(story)) {
+		add_line(&tree, 1, MARK_FAIL, "then", "it failed outside any set-up call");
+	} else if (!last) {
+		add_line(&tree, 1, MARK_FAIL, "then", "it made no further set-up call");
+	}
+	FOR_EACH (line, walk->lines) {
+		PUSH(tree, line);
+	}
+	return tree;
+}
+
+/* Faults that show only when the first is fixed would stop the program next. */
+static void add_later_causes(struct walk *walk, const struct round *first, enum api_id api)
+{
+	if (!walk->causes.len || !walk->causes.at[0]->fixed_by) {
+		return;
+	}
+	for (const struct round *round = first->next; round; round = round->next) {
+		FOR_EACH (later, round->walks) {
+			FOR_EACH (cause,
+				  later->scope.api == api && text_is(later->root->id, ROOT_API)
+					  ? later->causes
+					  : (struct cause_list){0}) {
+				if (!causes_find(walk->causes, cause->rule,
+						 cause->finding->subject)) {
+					PUSH(walk->causes, cause);
+					add_line(&walk->lines, 2, MARK_NONE, "",
+						 text_format("and then: %s", cause->rule->title));
+					walk->lines.at[walk->lines.len - 1]->finding =
+						cause->rule->id;
+				}
+			}
+		}
+	}
+}
+
+static enum capability capability_lost(const struct story *story)
+{
+	enum api_id api = story_api(story);
+	if (api == API_SHARING) {
+		return CAP_INTEROP;
+	}
+	/* A program that looks for a window system has not yet chosen how to draw. */
+	if (api == API_NONE || (story->failure && setup_needs_window_system(story->failure))) {
+		return CAP_RENDER;
+	}
+	return capability_of(api);
+}
+
+void traced_conclude(struct report *report, const struct round *first, const struct story *story)
+{
+	struct walk walk = *program_walk(first);
+	enum api_id api = story_api(story);
+	unsigned got = story_capabilities(story, offer_has_gpu(first->set));
+	unsigned missed = report->request->required & ~got;
+	unsigned failed = missed;
+	if (story->failure || story->missing) {
+		failed |= ~got & CAP(capability_lost(story));
+	}
+	add_later_causes(&walk, first, api);
+	report->findings = (struct finding_list){0};
+	FOR_EACH (cause, walk.causes) {
+		cause->finding->severity = severity_of(story, missed);
+		cause->finding->blocks = failed;
+		note_own_variables(cause->finding, story);
+		PUSH(report->findings, cause->finding);
+	}
+	if (walk.causes.len) {
+		apply_reruns(walk.causes.at[0]->finding, report->reruns);
+	}
+	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
+		enum status otherwise = failed & CAP(cap) ? STATUS_FAIL : STATUS_SKIPPED;
+		report->capabilities.of[cap] = got & CAP(cap) ? STATUS_PASS : otherwise;
+	}
+	report->tree = draw_story(story, &walk);
+}
