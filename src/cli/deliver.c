@@ -39,7 +39,8 @@ struct sink deliver_open(const struct options *options)
 {
 	/* Writing may wait for a reader, and must then end on a signal as any program does. */
 	pool_close();
-	FILE *stream = *options->output ? open_memstream(&buffer, &buffer_size) : stdout;
+	FILE *usual = options->to_stderr ? stderr : stdout;
+	FILE *stream = *options->output ? open_memstream(&buffer, &buffer_size) : usual;
 	if (!stream) {
 		fatal("out of memory");
 	}

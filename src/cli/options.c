@@ -20,6 +20,7 @@ const struct option_row option_rows[] = {
 	{"gl-version", OPTION_GL_VERSION, "X.Y", "count only contexts of this version or later"},
 	{"min-gpus", OPTION_MIN_GPUS, "N", "require that many working GPUs"},
 	{"timeout", OPTION_TIMEOUT, "SECONDS", "the limit for any one driver call (30)"},
+	{"rerun", OPTION_RERUN, NULL, "run the command again, to test fixes on it"},
 	{"format", OPTION_FORMAT, "FORMAT", "how to write the report"},
 	{"json", OPTION_JSON, NULL, "write JSON"},
 	{"output", OPTION_OUTPUT, "FILE", "write to FILE"},

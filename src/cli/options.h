@@ -21,6 +21,7 @@ enum option_bit {
 	OPTION_HAS = 1 << 14,
 	OPTION_HELP = 1 << 15,
 	OPTION_VERSION = 1 << 16,
+	OPTION_RERUN = 1 << 17,
 };
 
 struct option_row {
@@ -41,6 +42,7 @@ struct options {
 	struct request *request;
 	const struct format *format;
 	const char *output;
+	bool to_stderr;       /* where the result goes without --output */
 	const char *property; /* of --get or --has */
 	char **arguments;     /* ends with NULL */
 	int argument_count;

@@ -23,6 +23,10 @@ const struct command commands[] = {
 	{"check", command_check, REQUIRING | REPORTING | OPTION_STRICT, 0, 0, "",
 	 "probe, diagnose and test fixes (the default)",
 	 .details = "With no --require, what this machine offers must work. Exits 0 if it does, and 1 if not."},
+	{"trace", command_trace, OPTION_REQUIRE | OPTION_TIMEOUT | OPTION_RERUN | REPORTING, 1, INT_MAX, "-- COMMAND...",
+	 "run a command, and say why its set-up fails",
+	 "The command runs once, unchanged. The report goes to stderr. The exit status is the command's, or 1 "
+	 "if that is 0 and it did not get what --require names.", .options_come_first = true},
 	{"exec", command_exec, APPLYING, 1, INT_MAX, "-- COMMAND...",
 	 "run a command with the verified fixes",
 	 "Each change is said on stderr. If the requirement cannot be met, the command is not run, and the "

@@ -103,7 +103,7 @@ struct plan *phases_start(const struct host *host, const struct request *request
 {
 	struct plan *plan = NEW(struct plan);
 	plan->request = request;
-	plan->change = change;
+	plan->change = host->is_programs ? change_merge(host_as_change(host), change) : change;
 	plan->purpose = purpose;
 	plan->wanted = request_wanted(request);
 	plan->advance = advance;
@@ -112,7 +112,7 @@ struct plan *phases_start(const struct host *host, const struct request *request
 	bool kernel_is_a_control = !(plan->wanted & (CAP(CAP_COMPUTE) | CAP(CAP_ZERO_COPY)));
 	plan->caches = caches_new(plan->result->host, kernel_is_a_control);
 	if (wants(plan, API_OPENCL)) {
-		plan->change = change_merge(change, caches_change(&plan->caches, false));
+		plan->change = change_merge(plan->change, caches_change(&plan->caches, false));
 	}
 	for (enum api_id api = 0; api < API_COUNT; api++) {
 		if (wants(plan, api) || selector_needs(plan, api)) {

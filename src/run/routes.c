@@ -21,7 +21,8 @@ static bool is_due(const struct plan *plan, const struct pair *pair, enum route 
 		return true;
 	}
 	if (route == ROUTE_HOST_COPY) {
-		return plan->request->full || !(plan->wanted & CAPS_SHARING);
+		return plan->request->full || plan->request->for_command ||
+		       !(plan->wanted & CAPS_SHARING);
 	}
 	return route_is_zero_copy(route) && (plan->wanted & CAP(CAP_ZERO_COPY));
 }

@@ -132,28 +132,34 @@ static unsigned offered(const struct report *report)
 	       offer_capabilities(gpu_set_new(history_last_result(history), report->request));
 }
 
-static void probe_without_own_libraries(struct report *report)
+static bool has_broken_api(const struct result *result, const struct request *request)
 {
-	const struct result *result = report->history->result;
-	if (!result->host->own_directories.len) {
-		return;
-	}
-	const struct gpu_set *set = gpu_set_new(result, report->request);
-	bool fails = false;
+	const struct gpu_set *set = gpu_set_new(result, request);
 	for (enum api_id api = 0; api < API_COUNT; api++) {
-		fails |= result_probed(result, api) && !api_works(set, api);
+		if (result_probed(result, api) && !api_works(set, api)) {
+			return true;
+		}
 	}
 	FOR_EACH (attempt, result->attempts) {
-		fails |= attempt_clashed(attempt);
+		if (attempt_clashed(attempt)) {
+			return true;
+		}
 	}
-	if (fails) {
-		struct host *plain = host_with(result->host, RECORD_NEW(change));
-		plain->own_directories = plain->own_libraries = (struct texts){0};
-		report->baseline = probe(report, plain, NULL);
-	}
+	return false;
 }
 
 struct report *run_check(struct request *request, struct host *host)
+{
+	if (!host->own_directories.len) {
+		return run_check_against(request, host, NULL);
+	}
+	struct host *plain = host_with(host, RECORD_NEW(change));
+	plain->own_directories = plain->own_libraries = (struct texts){0};
+	return run_check_against(request, host, plain);
+}
+
+struct report *run_check_against(struct request *request, struct host *host,
+				 const struct host *plain)
 {
 	struct report *report = run_new_report(request, host);
 	struct history *history = report->history;
@@ -178,7 +184,9 @@ struct report *run_check(struct request *request, struct host *host)
 	}
 	pool_run();
 	report->side_trials = side_trials_finish(&side);
-	probe_without_own_libraries(report);
+	if (plain && has_broken_api(history->result, request)) {
+		report->baseline = probe(report, plain, NULL);
+	}
 	if (!request->required) {
 		request->required = offered(report);
 	}

@@ -7,6 +7,9 @@
 struct report *run_new_report(struct request *request, struct host *host);
 /* Probes and tries fixes. With nothing required, what the machine offers is. */
 struct report *run_check(struct request *request, struct host *host);
+/* The same for a program. If an API fails, `plain`, which may be NULL, is probed for comparison. */
+struct report *run_check_against(struct request *request, struct host *host,
+				 const struct host *plain);
 /* One capability of each API that lists devices. */
 unsigned run_listed_capabilities(void);
 /* Probes for another purpose, with no trials. */

@@ -67,13 +67,7 @@ static void run_own_program(const char *socket, const char *page, const char *ad
 
 void worker_apply(const struct change *change)
 {
-	FOR_EACH (variable, change->env) {
-		if (variable->value) {
-			setenv(variable->name, variable->value, 1);
-		} else {
-			unsetenv(variable->name);
-		}
-	}
+	variables_apply(change->env);
 	struct rlimit limit;
 	if (change->address_space_kib >= 0 && getrlimit(RLIMIT_AS, &limit) == 0) {
 		limit.rlim_cur = change->address_space_kib

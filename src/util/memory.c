@@ -14,6 +14,13 @@ union block {
 
 static _Thread_local union block *newest;
 
+static int fatal_status = EXIT_TROUBLE;
+
+void fatal_exits_with(int status)
+{
+	fatal_status = status;
+}
+
 void fatal(const char *format, ...)
 {
 	char message[4096];
@@ -22,7 +29,7 @@ void fatal(const char *format, ...)
 	vsnprintf(message, sizeof(message), format, args);
 	va_end(args);
 	fprintf(stderr, "egldoctor: %s\n", escape_terminal(message));
-	exit(EXIT_TROUBLE);
+	exit(fatal_status);
 }
 
 void *memory_new(size_t size)

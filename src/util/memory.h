@@ -14,6 +14,8 @@
 
 /* Prints "egldoctor: MESSAGE" on stderr and exits with EXIT_TROUBLE. */
 _Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* From now on, in place of EXIT_TROUBLE. */
+void fatal_exits_with(int status);
 
 /* Zeroed memory; never NULL. */
 void *memory_new(size_t size) __attribute__((returns_nonnull));

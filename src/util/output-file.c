@@ -123,6 +123,24 @@ static enum replacement replace(const char *path, const struct stat *old, const 
 	return result;
 }
 
+bool output_file_is_writable(const char *path)
+{
+	path = follow_links(path);
+	struct stat old;
+	if (own_stream(path) >= 0) {
+		return true;
+	}
+	if (stat(path, &old) != 0) {
+		return errno == ENOENT &&
+		       faccessat(AT_FDCWD, path_directory(path), W_OK | X_OK, AT_EACCESS) == 0;
+	}
+	if (S_ISDIR(old.st_mode)) {
+		errno = EISDIR;
+		return false;
+	}
+	return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0;
+}
+
 bool output_file_write(const char *path, const char *bytes, size_t size)
 {
 	path = follow_links(path);

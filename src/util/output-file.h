@@ -9,3 +9,5 @@
  * its owner and mode, or written in place where it cannot be replaced so. Sets errno on failure.
  */
 bool output_file_write(const char *path, const char *bytes, size_t size);
+/* Whether that would be let in, as far as can be told without touching anything. Sets errno. */
+bool output_file_is_writable(const char *path);
