@@ -274,10 +274,14 @@ library() {
 	echo "${code:-int nothing;}" | cc -shared -fPIC -o "$1" -x c - -x none -Wl,--no-as-needed "${@:2}"
 }
 
-# Takes the system's libraries that start with a name out of the machine.
+# Takes the system's libraries that start with any of the names out of the machine.
 hide_library() {
+	local name others=()
+	for name; do
+		others+=(! -name "$name*")
+	done
 	mkdir -p "$T/system"
-	find "$LIBDIR" -mindepth 1 -maxdepth 1 ! -name "$1*" -printf "/mnt${LIBDIR#/usr}/%f\0" | xargs -0 ln -s -t "$T/system"
+	find "$LIBDIR" -mindepth 1 -maxdepth 1 "${others[@]}" -printf "/mnt${LIBDIR#/usr}/%f\0" | xargs -0 ln -s -t "$T/system"
 	add_mount --ro-bind /usr /mnt --ro-bind "$T/system" "$LIBDIR"
 }
 

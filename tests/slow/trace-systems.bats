@@ -3,27 +3,7 @@
 # The first run fetches some gigabytes into build/systems.
 load ../cli/helpers
 load ../trace/helpers
-
-SYSTEMS=$ROOT/build/systems
-
-fetch() {
-	needs_root
-	needs_sandbox
-	local name result
-	for name; do
-		result=0
-		"$ROOT/tests/trace/fetch-system" "$name" "$SYSTEMS/$name" || result=$?
-		[ "$result" != 75 ] || skip "the packages of $name cannot be fetched"
-		[ "$result" = 0 ] || return
-	done
-	CLIENTS=$T/clients
-}
-
-# enter BWRAP-OPTION...: commands run in a root of these mounts, which also shows this test's files.
-enter() {
-	system=(bwrap "$@" --proc /proc --dev /dev --ro-bind /sys /sys --bind "$ROOT" "$ROOT"
-		--bind "$BATS_RUN_TMPDIR" "$BATS_RUN_TMPDIR" --setenv TMPDIR "$T")
-}
+load helpers
 
 # build NAME MAKE-ARGUMENT...: sets $EGLDOCTOR to another build of it.
 build() {
@@ -191,20 +171,19 @@ build_for_arm() {
 }
 
 @test "Python programs from conda-forge" {
-	local python=${TRACE_PYTHON:-}
-	[ -n "$python" ] || fetch python
-	local run=("${python:-$SYSTEMS/python/bin/python}" -B "$ROOT/tests/trace/programs.py") name
+	fetch python
+	local run=("$SYSTEMS/python/bin/python" -B "$ROOT/tests/trace/programs.py") name
 	export __EGL_VENDOR_LIBRARY_FILENAMES=$MESA_JSON XDG_RUNTIME_DIR=$T PYOPENCL_NO_CACHE=1
 	use_pocl
 	trace_same "${run[@]}" ctypes
 	recorded '.untraced == null' 'steps | map(.error) == ["", "", "EGL_BAD_PARAMETER"]'
 	trace_same "${run[@]}" multiprocessing
 	recorded '.processes[1:] | map([.forked, (.steps | length)]) == [[true, 3], [false, 3], [true, 3]]'
-	trace_same "${run[@]}" pyopengl
+	trace_same "${run[@]}" pyopengl PYOPENGL_PLATFORM=egl
 	recorded '.untraced == null' 'steps[-1] | holds({call: "eglInitialize", error: "EGL_NOT_INITIALIZED"})' \
 		'.processes[0].variables.PYOPENGL_PLATFORM == "egl"'
 	for name in moderngl mujoco pyrender; do
-		trace_same "${run[@]}" $name
+		trace_same "${run[@]}" $name MUJOCO_GL=egl PYOPENGL_PLATFORM=egl
 		exits 0
 		recorded '.untraced == null' 'calls("eglMakeCurrent") | any(.device // "" | startswith("llvmpipe"))' \
 			'steps | any(.arguments.device == "0")'

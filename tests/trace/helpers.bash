@@ -58,7 +58,7 @@ recorded() {
 	done
 	local results i=0 result
 	results=$(jq '
-		def steps: [.processes[].steps[] | select(.inner | not)];
+		def steps: [.processes[].steps[] | select(.inner | not) | {repeats: 0, software: false, arguments: {}} + .];
 		def calls($name): steps | map(select(.call == $name));
 		def library($name): .processes[0].libraries | map(select(.name == $name)) | .[0];
 		def holds($part): . as $all | $part | to_entries | all(.value == $all[.key]);
@@ -134,4 +134,11 @@ forks_and_children_are_followed() {
 		'.processes[2].steps[-1] | holds({call: "eglInitialize", status: "crash", code: 11, error: "SIGSEGV"})' \
 		'.processes[2] | .variables.MUJOCO_GL == "egl" and .libraries[0].name == "libEGL.so.1"' \
 		'.processes[2].steps[0].caller | endswith("/scenes")'
+}
+
+# traced_command [OPTION]... -- COMMAND...: traces on the test's machine, as `doctor` checks it.
+traced_command() {
+	report=$REPORTS/$BATS_SUITE_TEST_NUMBER-$((++runs)).json
+	status=0
+	egldoctor trace --json --output "$report" "$@" >"$T/traced" 2>&1 3>&- </dev/null || status=$?
 }

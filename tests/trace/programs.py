@@ -1,6 +1,7 @@
-"""Usage: programs.py NAME
+"""Usage: programs.py NAME [VARIABLE=VALUE]...
 
-Sets up graphics through one Python package, as its users do, and prints what came of it.
+Sets the variables, then sets up graphics through one Python package, as its users do, and prints
+what came of it.
 """
 import ctypes
 import multiprocessing
@@ -23,13 +24,32 @@ def with_multiprocessing():
 
 
 def with_pyopengl():
-    os.environ["PYOPENGL_PLATFORM"] = "egl"
     from OpenGL import EGL
 
     try:
         EGL.eglInitialize(EGL.eglGetDisplay(EGL.EGL_DEFAULT_DISPLAY), None, None)
     except Exception as error:
         print(error.err)
+
+
+def with_pyopengl_drawing():
+    from OpenGL import EGL, GL
+
+    display = EGL.eglGetDisplay(EGL.EGL_DEFAULT_DISPLAY)
+    EGL.eglInitialize(display, None, None)
+    EGL.eglBindAPI(EGL.EGL_OPENGL_API)
+    config, count = EGL.EGLConfig(), EGL.EGLint()
+    wanted = (EGL.EGLint * 3)(EGL.EGL_SURFACE_TYPE, EGL.EGL_PBUFFER_BIT, EGL.EGL_NONE)
+    EGL.eglChooseConfig(display, wanted, ctypes.pointer(config), 1, ctypes.pointer(count))
+    context = EGL.eglCreateContext(display, config, EGL.EGL_NO_CONTEXT, None)
+    EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, context)
+    print(GL.glGetString(GL.GL_RENDERER).decode())
+
+
+def with_moderngl_standalone():
+    import moderngl
+
+    print(moderngl.create_standalone_context().info["GL_RENDERER"])
 
 
 def with_moderngl():
@@ -39,7 +59,6 @@ def with_moderngl():
 
 
 def with_mujoco():
-    os.environ["MUJOCO_GL"] = "egl"
     import mujoco
 
     model = mujoco.MjModel.from_xml_string("<mujoco><worldbody><geom size='1'/></worldbody></mujoco>")
@@ -51,7 +70,6 @@ def with_mujoco():
 
 
 def with_pyrender():
-    os.environ["PYOPENGL_PLATFORM"] = "egl"
     import pyrender
 
     pyrender.OffscreenRenderer(32, 32).delete()
@@ -66,6 +84,14 @@ def with_pyopencl():
     print(context.devices[0].name)
 
 
+def with_pyvista():
+    import pyvista
+
+    plotter = pyvista.Plotter(off_screen=True, window_size=(32, 32))
+    plotter.add_mesh(pyvista.Sphere())
+    print(plotter.screenshot(return_img=True).sum())
+
+
 def with_wgpu():
     import wgpu
 
@@ -73,4 +99,5 @@ def with_wgpu():
 
 
 if __name__ == "__main__":
+    os.environ.update(setting.split("=", 1) for setting in sys.argv[2:])
     globals()["with_" + sys.argv[1]]()

@@ -1,0 +1,243 @@
+# What `egldoctor trace` makes of a program: the machine, its libraries and variables, or its calls.
+# shellcheck disable=SC2016 # jq's and sh's variables
+load helpers
+load ../trace/helpers
+
+setup_file() {
+	mkdir -p "$CLIENTS"
+	client mistaken mistaken.c -lEGL -lOpenCL
+	client scenes scenes.c -lEGL
+}
+
+# traced [OPTION]... -- NAME...: the program with those mistakes.
+traced() {
+	local options=()
+	while [ "$1" != -- ]; do
+		options+=("$1")
+		shift
+	done
+	traced_command "${options[@]}" -- "$CLIENTS/mistaken" "${@:2}"
+}
+
+@test "a healthy program gets its device in a line or two, and no probe" {
+	run --separate-stderr egldoctor trace -- "$CLIENTS/mistaken"
+	exits 0
+	says "mistaken  rendered on llvmpipe" SOFTWARE
+	[ -z "$output" ] && [ "${#stderr_lines[@]}" -le 2 ]
+	traced --
+	expect '.findings == [] and .steps == [] and .trials == []'
+	caps render=pass
+}
+
+@test "a program that fails after a good set-up has no error" {
+	traced -- exit-3
+	exits 3
+	expect '.findings == [] and (.tree[0].text | contains("no graphics set-up failed"))'
+	traced_command -- sh -c 'exit 4'
+	exits 4
+	expect '.findings == []'
+}
+
+@test "a program that fails one way and succeeds another is healthy" {
+	use_pocl
+	traced -- default-first
+	exits 0
+	expect '.findings == []'
+	traced -- cl-share-or-copy
+	exits 0
+	errors 0
+}
+
+@test "each wrong EGL call is named, with what to change" {
+	local name id advice
+	while read -r name id advice; do
+		echo "$name"
+		traced -- "$name"
+		exits 1
+		first "$id"
+		advises "$advice"
+		errors 1
+	done <<-'END'
+		empty-list config-needs-pbuffer EGL_PBUFFER_BIT
+		deep-config program-call-wrong EGL_DEPTH_SIZE=32 or less
+		unknown-attribute program-call-wrong in pairs
+		no-initialize program-call-wrong Call eglInitialize
+		past-the-list program-call-wrong below the count
+		no-bind program-call-wrong eglBindAPI(EGL_OPENGL_API)
+		version-4.6 gl-version-too-low OpenGL 4.5 or less
+		window program-call-wrong eglCreatePbufferSurface
+		negative-size program-call-wrong 0 or more
+		one-surface program-call-wrong both draw and read
+		two-threads program-call-wrong Release it there first
+		default default-display-fails EGL_PLATFORM=surfaceless
+	END
+}
+
+@test "each wrong OpenCL call is named, with what to change" {
+	use_pocl
+	local name advice
+	while read -r name advice; do
+		echo "$name"
+		traced -- "$name"
+		exits 1
+		first program-call-wrong
+		advises "$advice"
+	done <<-'END'
+		cl-gpu CL_DEVICE_TYPE_ALL
+		cl-twice each property once
+		cl-bad-kernel build log
+	END
+	expect 'any(.findings[0].evidence[]; contains("undeclared_name"))'
+	traced -- cl-no-display
+	caps compute=pass interop=skipped
+	fake_both "gpu uuid=1"
+	traced -- cl-no-display
+	first program-call-wrong
+	advises "Add CL_EGL_DISPLAY_KHR"
+}
+
+@test "a driver that refuses CL_EGL_DISPLAY_KHR is the cause, and the route that works is shown" {
+	fake_both "gpu uuid=1 sharing=refuse"
+	traced -- cl-share
+	exits 1
+	first egl-context-refused
+	advises "egldoctor recipe host-copy"
+	fake_cl "gpu uuid=1 sharing=refuse extensions=cl_khr_external_memory_opaque_fd"
+	fake_cuda "gpu uuid=1 cuda=0"
+	traced -- cl-share
+	advises "egldoctor recipe opaque-fd"
+	expect '.findings[0].blocks == ["interop"]'
+}
+
+@test "GL and OpenCL on different GPUs are named" {
+	fake_both "$(gpus 2)"
+	traced -- cl-share last-device
+	exits 1
+	first gl-cl-different-gpus "GPU2"
+}
+
+@test "a broken machine is the cause, with the fix tested in a probe, and the program runs once" {
+	export __EGL_VENDOR_LIBRARY_FILENAMES=/nowhere.json
+	traced_command -- sh -c 'echo ran >>runs; exec "$0"' "$CLIENTS/mistaken"
+	exits 1
+	expect '.findings[0].fix | .verified and .tested_on == "worker" and .env == {__EGL_VENDOR_LIBRARY_FILENAMES: null}'
+	[ "$(wc -l <runs)" = 1 ]
+}
+
+@test "--rerun verifies the fix on the program, against a control" {
+	traced_command --rerun -- sh -c 'echo ran >>runs; exec "$0" default' "$CLIENTS/mistaken"
+	exits 1
+	expect '.findings[0].fix | .verified and .tested_on == "program"'
+	[ "$(wc -l <runs)" = 3 ]
+}
+
+@test "--rerun gives no fix the credit for a failure that does not repeat" {
+	traced_command --rerun -- sh -c '[ -e ran ] && exec "$0"; touch ran; exec "$0" default' "$CLIENTS/mistaken"
+	expect '.findings[0] | (.fix.verified | not) and any(.evidence[]; contains("did not fail"))'
+}
+
+@test "a variable that the program sets for itself is named, and a fix from outside is not verified on it" {
+	traced -- own-variable
+	exits 1
+	advises "sets __EGL_VENDOR_LIBRARY_FILENAMES itself"
+	traced --rerun -- own-variable
+	expect '.findings[0].fix.verified | not'
+}
+
+@test "an index past the devices is the cause, although no call failed" {
+	EGL_DEVICE_ID=5 traced --
+	exits 1
+	first egl-index-wrong EGL_DEVICE_ID
+	verified
+}
+
+@test "a preloaded library that takes a call is named" {
+	code='void *eglCreateContext(void) { return 0; }' library "$T/lib/libhook.so"
+	traced_command --rerun -- env LD_PRELOAD="$T/lib/libhook.so" "$CLIENTS/mistaken"
+	exits 1
+	first library-shadowed libhook.so
+}
+
+@test "a library of the program's own that keeps the driver from loading is named" {
+	mkdir "$T/own"
+	library "$T/own/libstdc++.so.6" -Wl,-soname,libstdc++.so.6
+	client with-own mistaken.c -lEGL -lOpenCL -Wl,--no-as-needed "$T/own/libstdc++.so.6" "-Wl,-rpath,$T/own"
+	traced_command -- "$CLIENTS/with-own"
+	exits 1
+	first library-too-old
+	verified
+	egldoctor exec -- "$CLIENTS/with-own"
+}
+
+@test "a fall to the CPU beside a GPU is a warning, and fails --require gpu" {
+	pci_card 1 0x1002 amdgpu renderD128
+	node /dev/dri/renderD128
+	fake_egl "gpu name=GPU1 uuid=1 pci=1 node=/dev/dri/renderD128"
+	use_egl "$MESA_JSON"
+	traced -- last-device
+	exits 0
+	first program-in-software
+	has program-in-software warning
+	advises egl:0
+	traced --require gpu -- last-device
+	exits 1
+	traced --require gpu --
+	exits 0
+	expect '.findings == []'
+}
+
+@test "what is required and never set up fails a program that exits 0" {
+	traced --require compute --
+	exits 1
+	first requirement-unmet compute
+}
+
+@test "a crash inside a call is named" {
+	traced_command -- "$CLIENTS/scenes" initialize crash
+	exits 139
+	first driver-crash eglInitialize
+}
+
+@test "a call that fails only in the program, for no known reason, says that the cause is not known" {
+	fake_egl "$(gpus 1)" "on eglCreateContext do=error beside=libOpenCL.so.1"
+	traced --
+	exits 1
+	first program-call-failed EGL_BAD_ALLOC
+	advises "not known"
+}
+
+@test "a GL library that the program cannot open is named" {
+	hide_library libGL.so
+	echo '#include <dlfcn.h>
+		int main(void) { return !dlopen("libGL.so.1", RTLD_NOW); }' | cc -x c -o opens - -ldl
+	traced_command -- ./opens
+	first gl-library-missing libGL.so.1
+	advises libgl1
+}
+
+@test "the report on a program is read by show, diff and fleet, and redacted" {
+	traced -- no-bind
+	cp "$report" wrong.json
+	traced --
+	cp "$report" right.json
+	doctor show wrong.json
+	first program-call-wrong
+	run egldoctor diff right.json wrong.json
+	says program-call-wrong
+	run egldoctor fleet right.json wrong.json
+	says program-call-wrong
+	cp "$CLIENTS/mistaken" "$HOME/"
+	traced_command -- "$HOME/mistaken" no-bind
+	run egldoctor show --redact --json "$report"
+	never_says "$HOME"
+	says program-call-wrong
+}
+
+@test "an --output that cannot be written is refused before the command runs" {
+	run egldoctor trace --output nowhere/report -- touch ran
+	exits 2
+	[ ! -e ran ]
+	run egldoctor trace --output /dev/full -- sh -c 'exit 7'
+	exits 7
+	says "cannot write /dev/full"
+}
