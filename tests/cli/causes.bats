@@ -430,3 +430,20 @@ old_libstdcxx() {
 	errors 1
 	expect '.findings[0] | .blocks == ["render", "gpu", "compute"] and .fix.verified'
 }
+
+@test "a driver that the linker's cache lacks needs ldconfig" {
+	mkdir "$T/conf" "$T/vendors"
+	fake egl "$T/lib/libEGL_fake.so.0" "$(gpus 1)"
+	manifest libEGL_fake.so.0 >"$T/vendors/fake.json"
+	echo "$T/lib" >"$T/conf/fake.conf"
+	cp /etc/ld.so.conf.d/* "$T/conf/"
+	add_mount --ro-bind "$T/conf" /etc/ld.so.conf.d --ro-bind "$T/vendors" "${MESA_JSON%/*}"
+	doctor --require render
+	first linker-cache-stale "$T/lib/libEGL_fake.so.0"
+	verified
+	expect '.findings[0].fix.lasting == ["ldconfig"]'
+	inside /sbin/ldconfig -X -C "$T/cache"
+	add_mount --ro-bind "$T/cache" /etc/ld.so.cache
+	doctor --require render
+	exits 0
+}

@@ -139,6 +139,42 @@ static void propose_other_copy(const struct scope *scope, struct proposal_list *
 	propose_stand_in(scope, proposals);
 }
 
+/* A sound copy in a directory that ld.so.conf names, which the linker knows only by its cache. */
+static const struct library_file *uncached_file(const struct scope *scope)
+{
+	FOR_EACH (file, scope->library->files) {
+		if (library_error(scope->library) == LOAD_NOT_FOUND && file->on_path &&
+		    !*file->defect && !strchr(library_blamed(scope->library), '/')) {
+			return file;
+		}
+	}
+	return NULL;
+}
+
+static void propose_uncached(const struct scope *scope, struct proposal_list *proposals)
+{
+	const struct library_file *file = uncached_file(scope);
+	if (file && file->trusted && !strpbrk(file->path, ":; ")) {
+		propose_file(scope, proposals, file);
+		PUSH(proposals->at[proposals->len - 1]->lasting, "ldconfig");
+	}
+}
+
+static enum answer cache_is_stale(const struct scope *scope, struct notes *notes)
+{
+	const struct library_file *file = uncached_file(scope);
+	if (!file) {
+		return ANSWER_SKIP;
+	}
+	struct finding *finding = notes_finding(
+		notes, library_blamed(scope->library),
+		"%s is there, but the dynamic linker's cache lacks it: ldconfig has not run since it came.",
+		file->path);
+	finding_add_evidence(finding, "dlopen: %s", scope->library->error);
+	PUSH(finding->fix->lasting, "ldconfig");
+	return answer_yes(notes, path_directory(file->path));
+}
+
 static enum answer loader_is_missing(const struct scope *scope, struct notes *notes)
 {
 	const struct library *loader = scope->library;
@@ -228,6 +264,14 @@ const struct rule libraries_rules[] = {
 	 "library-in-program dropped-driver dropped-gpu-driver dropped-spare-driver late-library "
 	 "library-after-gl sharing-library",
 	 .check = has_load_error},
+	{"linker-cache-stale", "loader-fails " FAILS_TO_LOAD,
+	 .question = "it is there, but not in the linker's cache?", .check = cache_is_stale,
+	 .propose = propose_uncached, .title = "the dynamic linker's cache is stale",
+	 .meaning =
+		 "The library is in a directory that /etc/ld.so.conf names. The linker finds those "
+		 "only through /etc/ld.so.cache, which was written before the library was copied "
+		 "or mounted there.",
+	 .advice = "Run ldconfig as root."},
 	{"loader-missing", "loader-fails", .final = true, .check = loader_is_missing,
 	 .propose = propose_other_copy, .title = "the loader is not installed",
 	 .meaning =
