@@ -8,7 +8,8 @@
 #include "quirks/drivers.h"
 #include "util/file.h"
 
-#define SYSTEM_DIRECTORIES "/usr/lib/*-linux-gnu* /usr/lib64 /usr/lib /lib64 /lib"
+#define MULTIARCH_DIRECTORIES "/usr/lib/*-linux-gnu* /usr/lib /lib"
+#define LIB64_DIRECTORIES "/usr/lib64 /lib64"
 #define MAX_DEPTH 6
 #define MAX_VISITS 2000
 
@@ -94,7 +95,10 @@ static struct texts linker_directories(const struct host *host)
 			texts_add(&directories, *line == '/' ? text_trim(line) : "");
 		}
 	}
-	add_matches(&directories, SYSTEM_DIRECTORIES);
+	if (file_exists("/lib64/libc.so.6")) {
+		add_matches(&directories, LIB64_DIRECTORIES);
+	}
+	add_matches(&directories, MULTIARCH_DIRECTORIES);
 	return directories;
 }
 
@@ -107,6 +111,7 @@ static size_t all_directories(const struct host *host, struct texts hints,
 	FOR_EACH (hint, hints) {
 		texts_add(&candidates, hint);
 	}
+	add_matches(&candidates, LIB64_DIRECTORIES);
 	add_matches(&candidates, off_path_directories);
 	FOR_EACH (directory, vendor_directories()) {
 		texts_add(&candidates, directory);
@@ -297,7 +302,7 @@ static void search_files(struct search *search, const char *directory, bool on_p
 	/* The system's directories are too large to look into every file. */
 	bool is_users = texts_has(variables_entries(search->host->variables, "LD_LIBRARY_PATH"),
 				  directory) &&
-			!text_matches(directory, SYSTEM_DIRECTORIES);
+			!text_matches(directory, LIB64_DIRECTORIES " " MULTIARCH_DIRECTORIES);
 	FOR_EACH (path,
 		  file_list(directory, is_users ? "*.so *.so.*" : search->api->driver_names)) {
 		/* Of several names for one file, the soname is the one that an upgrade keeps. */

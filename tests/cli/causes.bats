@@ -447,3 +447,15 @@ old_libstdcxx() {
 	doctor --require render
 	exits 0
 }
+
+@test "a driver in a lib64 that this linker does not search is not blamed on the cache" {
+	[ ! -e /lib64/libc.so.6 ] || skip "this system's linker searches lib64"
+	mkdir "$T/lib64"
+	cp -a /usr/lib64/. "$T/lib64/"
+	fake egl "$T/lib64/libEGL_fake.so.0" "$(gpus 1)"
+	add_mount --ro-bind "$T/lib64" /usr/lib64
+	manifest libEGL_fake.so.0 >"$T/fake.json"
+	use_egl "$T/fake.json"
+	doctor --require gpu
+	first library-missing "where the dynamic linker does not look"
+}
