@@ -95,6 +95,10 @@ void proposal_register(struct proposal_list *proposals, const struct scope *scop
 			     text_format("echo %s >> /etc/ld.so.conf.d/egldoctor.conf && ldconfig",
 					 escape_shell(directory)));
 		}
+		/* Under such a variable the loader does not read what root registers. */
+		if (*scope_loader(scope)->override) {
+			proposal->lasting = (struct texts){0};
+		}
 	}
 }
 
