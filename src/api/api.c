@@ -31,12 +31,18 @@ bool api_select_drivers(enum api_id api, struct change *change, const struct res
 const char *api_registration(enum api_id id, const char *library)
 {
 	const struct api *api = apis[id];
+	const struct driver_quirks *driver = driver_find(library);
 	const char *name = path_base(library);
 	name = text_cut(name, strcspn(name, "."));
 	/* A GPU's own driver must sort before Mesa, which takes any display that it is offered. */
-	const char *rank = driver_find(library)->needs_no_gpu ? "50" : "10";
-	const char *path =
-		text_format("%s/%s_%s%s", api->system_directory, rank, name, api->manifest_suffix);
+	const char *rank = driver->needs_no_gpu ? "50" : "10";
+	name = text_format("%s_%s%s", rank, name, api->manifest_suffix);
+	/* Under the vendor's own name, a later package or runtime replaces it, and adds no second.
+	 */
+	if (driver->api == id && driver->manifest_name) {
+		name = driver->manifest_name;
+	}
+	const char *path = text_format("%s/%s", api->system_directory, name);
 	return text_format("mkdir -p %s && %s", api->system_directory,
 			   command_writing(api->manifest_text(library), path));
 }

@@ -36,8 +36,9 @@ void fix_install_names(struct fix *fix, const struct host *host, struct texts na
 	fix->packages = names;
 	fix->commands = (struct texts){0};
 	if (names.len) {
-		PUSH(fix->commands,
-		     package_command(package_manager(host), names, fix->reinstall, host->uid != 0));
+		PUSH(fix->commands, package_command(package_manager(host), names,
+						    (struct install){.reinstall = fix->reinstall,
+								     .sudo = host->uid != 0}));
 	}
 }
 

@@ -23,9 +23,10 @@ struct driver_quirks {
 	bool gl_shares_cache;      /* moving that cache would slow GL down too */
 	const char *sharing_needs; /* a library without which it refuses every GL context */
 	const char *sharing_note;
-	bool is_egl_client;    /* with no X server, it reaches the GPU through EGL */
-	const char *stand_in;  /* another library that is the same driver, and needs less */
-	const char *file_name; /* where it has just one */
+	bool is_egl_client;        /* with no X server, it reaches the GPU through EGL */
+	const char *stand_in;      /* another library that is the same driver, and needs less */
+	const char *file_name;     /* where it has just one */
+	const char *manifest_name; /* the one that its vendor's packages and runtimes use */
 };
 
 /* Ends with a row that has no libraries. */
@@ -54,6 +55,7 @@ struct driver_setting {
 	const char *libraries;
 	const char *kernel_drivers; /* NULL where it is for a machine with no GPU */
 	const char *settings;       /* NAME=VALUE ... */
+	bool is_workaround;         /* most machines do not need it */
 };
 
 /* Ends with a row that has no libraries. */

@@ -5,29 +5,31 @@
 #include "quirks/vendors.h"
 #include "util/escape.h"
 
+#define APT_INSTALL "apt-get install -y --no-install-recommends --no-remove"
+#define CONDA_INSTALL "\"${MAMBA_EXE:-${CONDA_EXE:-conda}}\" install -y -c conda-forge"
+
+/* clang-format off */
 static const struct {
 	const char *system_ids;
 	const char *refresh;
 	const char *install;
 	const char *reinstall;
+	const char *clean;
+	const char *no_questions; /* a setting, for what -y does not answer */
 } managers[] = {
-	[MANAGER_APT] =
-		{"debian ubuntu", "apt-get update",
-		 "env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends --no-remove",
-		 "env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends --no-remove --reinstall"},
+	[MANAGER_APT] = {"debian ubuntu", "apt-get update", APT_INSTALL, APT_INSTALL " --reinstall",
+			 "rm -rf /var/lib/apt/lists/*", "DEBIAN_FRONTEND=noninteractive"},
 	[MANAGER_DNF] = {"fedora rhel centos amzn", NULL, "dnf install -y --refresh",
-			 "dnf reinstall -y --refresh"},
+			 "dnf reinstall -y --refresh", .clean = "dnf clean all"},
 	[MANAGER_ZYPPER] = {"suse opensuse* sles", "zypper --non-interactive refresh",
-			    "zypper --non-interactive install",
-			    "zypper --non-interactive install --force"},
-	/* Refreshing the index alone would leave Arch half upgraded, and a full upgrade replaces
-	   drivers. */
+			    "zypper --non-interactive install", "zypper --non-interactive install --force",
+			    .clean = "zypper clean --all"},
+	/* Refreshing the index alone leaves Arch half upgraded, and a full upgrade replaces drivers. */
 	[MANAGER_PACMAN] = {"arch", "sh -c '[ -e /var/lib/pacman/sync/core.db ] || pacman -Sy'",
-			    "pacman -S --needed --noconfirm", "pacman -S --noconfirm"},
-	[MANAGER_CONDA] =
-		{NULL, NULL, "\"${MAMBA_EXE:-${CONDA_EXE:-conda}}\" install -y -c conda-forge",
-		 "\"${MAMBA_EXE:-${CONDA_EXE:-conda}}\" install -y -c conda-forge --force-reinstall"},
+			    "pacman -S --needed --noconfirm", .reinstall = "pacman -S --noconfirm"},
+	[MANAGER_CONDA] = {.install = CONDA_INSTALL, .reinstall = CONDA_INSTALL " --force-reinstall"},
 };
+/* clang-format on */
 
 /* The names are in the order of `enum manager`. Of several drivers, the first that fits is taken.
  */
@@ -166,17 +168,25 @@ const char *package_beside_driver(const struct host *host, enum api_id api)
 	return "";
 }
 
-const char *package_command(enum manager manager, struct texts names, bool reinstall, bool sudo)
+const char *package_command(enum manager manager, struct texts names, struct install how)
 {
-	const char *root = sudo && manager != MANAGER_CONDA ? "sudo " : "";
-	const char *command = text_format(
-		"%s%s", root, reinstall ? managers[manager].reinstall : managers[manager].install);
+	const char *root = how.sudo && manager != MANAGER_CONDA ? "sudo " : "";
+	const char *command =
+		how.reinstall ? managers[manager].reinstall : managers[manager].install;
+	if (how.unattended && managers[manager].no_questions) {
+		command = text_format("env %s %s", managers[manager].no_questions, command);
+	}
+	command = text_format("%s%s", root, command);
 	FOR_EACH (name, names) {
 		command = text_append(command, " ", escape_shell(name));
+	}
+	if (how.cleans && managers[manager].clean) {
+		command = text_append(command, " && ", managers[manager].clean);
 	}
 	if (!managers[manager].refresh) {
 		return command;
 	}
 	/* One source that cannot be reached must not keep the others' packages away. */
-	return text_format("%s%s || true; %s", root, managers[manager].refresh, command);
+	return text_format("%s%s%s; %s", root, managers[manager].refresh,
+			   how.unattended ? " || true" : "", command);
 }

@@ -51,5 +51,13 @@ struct texts package_names(const struct package *package, enum manager manager);
 const char *package_beside_driver(const struct host *host, enum api_id api);
 /* Patterns of the packages that can own that driver. */
 const char *package_driver_owners(void);
-/* One command that refreshes the index and installs, with no question asked and nothing removed. */
-const char *package_command(enum manager manager, struct texts names, bool reinstall, bool sudo);
+
+struct install {
+	bool reinstall;
+	bool sudo;
+	bool unattended; /* it is for a script, which stops at the first command that fails */
+	bool cleans;     /* it leaves no index in an image */
+};
+
+/* One command that refreshes the index and installs, and that removes nothing. */
+const char *package_command(enum manager manager, struct texts names, struct install how);

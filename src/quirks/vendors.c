@@ -8,17 +8,19 @@
 static const struct {
 	int id;
 	const char *name;
+	const char *option; /* as --assume-gpu spells it */
 	const char *spellings;
+	const char *kernel_driver; /* the usual one */
 	const char *extension;
 	bool makes_accelerators;
 	const char *open_kernel_drivers; /* where the usual one is proprietary */
 	const char *integrated_address;
 } vendors[] = {
-	{VENDOR_NVIDIA, "NVIDIA", "*NVIDIA*", .extension = "EGL_NV_device_cuda",
+	{VENDOR_NVIDIA, "NVIDIA", "nvidia", "*NVIDIA*", "nvidia", .extension = "EGL_NV_device_cuda",
 	 .open_kernel_drivers = "nouveau nova*"},
-	{VENDOR_AMD, "AMD", "*AMD* *ATI?Tech* *Advanced?Micro* *Radeon*",
+	{VENDOR_AMD, "AMD", "amd", "*AMD* *ATI?Tech* *Advanced?Micro* *Radeon*", "amdgpu",
 	 .makes_accelerators = true},
-	{VENDOR_INTEL, "Intel", "*Intel*", .integrated_address = "0000:00:02.0"},
+	{VENDOR_INTEL, "Intel", "intel", "*Intel*", "i915", .integrated_address = "0000:00:02.0"},
 };
 
 static const struct {
@@ -68,6 +70,25 @@ const char *vendor_name(int vendor_id)
 		}
 	}
 	return "";
+}
+
+const char *vendor_kernel_driver(int vendor_id)
+{
+	for (EACH_ROW(vendor, vendors)) {
+		if (vendor->id == vendor_id) {
+			return vendor->kernel_driver;
+		}
+	}
+	return "";
+}
+
+struct texts vendor_names(void)
+{
+	struct texts names = {0};
+	for (EACH_ROW(vendor, vendors)) {
+		PUSH(names, vendor->option);
+	}
+	return names;
 }
 
 int vendor_from_text(const char *text)

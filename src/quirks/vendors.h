@@ -9,6 +9,10 @@
 
 /* "NVIDIA", "AMD", "Intel" or "". */
 const char *vendor_name(int vendor_id);
+/* The kernel driver that its GPUs usually have. */
+const char *vendor_kernel_driver(int vendor_id);
+/* All of the names, in lower case. */
+struct texts vendor_names(void);
 /* The PCI vendor that a vendor or renderer string names, or 0. */
 int vendor_from_text(const char *text);
 /* The same for a name alone, in any case. */
