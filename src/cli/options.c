@@ -5,11 +5,12 @@
 #include <stdlib.h>
 
 #include "gpu/selector.h"
+#include "quirks/vendors.h"
 
 #define DEFAULT_TIMEOUT 30
 #define MAX_TIMEOUT 86400
 /* Keeps the values that getopt returns for long options clear of its own. */
-#define LONG_OPTION (1 << 16)
+#define LONG_OPTION 256
 #define SELECTORS "a label such as egl:0 or cuda:0, a PCI address, a UUID or a node"
 
 const struct option_row option_rows[] = {
@@ -22,6 +23,8 @@ const struct option_row option_rows[] = {
 	{"timeout", OPTION_TIMEOUT, "SECONDS", "the limit for any one driver call (30)"},
 	{"rerun", OPTION_RERUN, NULL, "run the command again, to test fixes on it"},
 	{"format", OPTION_FORMAT, "FORMAT", "how to write the report"},
+	{"assume-gpu", OPTION_ASSUME_GPU, "VENDOR", "for an image, whose GPU comes later"},
+	{"format", OPTION_SCRIPT_FORMAT, "FORMAT", "how to write the script"},
 	{"json", OPTION_JSON, NULL, "write JSON"},
 	{"output", OPTION_OUTPUT, "FILE", "write to FILE"},
 	{"verbose", OPTION_VERBOSE, NULL, "show more"},
@@ -42,6 +45,10 @@ struct texts option_choices(const struct option_row *row)
 		return text_words(names_join(capability_names, " "));
 	case OPTION_API:
 		return text_words("gl gles");
+	case OPTION_ASSUME_GPU:
+		return vendor_names();
+	case OPTION_SCRIPT_FORMAT:
+		return text_words("shell dockerfile");
 	case OPTION_FORMAT:
 		for (const struct format *format = formats; format->name; format++) {
 			PUSH(names, format->name);
@@ -141,6 +148,12 @@ static void take(struct options *options, const struct option_row *row, const ch
 	case OPTION_FORMAT:
 	case OPTION_JSON:
 		options->format = parse_format(options, bit == OPTION_JSON ? "json" : value);
+		break;
+	case OPTION_ASSUME_GPU:
+		options->assumed_vendor = vendor_from_name(value);
+		break;
+	case OPTION_SCRIPT_FORMAT:
+		options->as_dockerfile = text_is(value, "dockerfile");
 		break;
 	case OPTION_OUTPUT:
 		expect(*value, name, value, "a file name");

@@ -22,6 +22,8 @@ enum option_bit {
 	OPTION_HELP = 1 << 15,
 	OPTION_VERSION = 1 << 16,
 	OPTION_RERUN = 1 << 17,
+	OPTION_ASSUME_GPU = 1 << 18,
+	OPTION_SCRIPT_FORMAT = 1 << 19,
 };
 
 struct option_row {
@@ -44,7 +46,9 @@ struct options {
 	const char *output;
 	bool to_stderr;       /* where the result goes without --output */
 	const char *property; /* of --get or --has */
-	char **arguments;     /* ends with NULL */
+	int assumed_vendor;
+	bool as_dockerfile;
+	char **arguments; /* ends with NULL */
 	int argument_count;
 };
 

@@ -27,6 +27,10 @@ const struct command commands[] = {
 	 "run a command, and say why its set-up fails",
 	 "The command runs once, unchanged. The report goes to stderr. The exit status is the command's, or 1 "
 	 "if that is 0 and it did not get what --require names.", .options_come_first = true},
+	{"fix", command_fix, OPTION_REQUIRE | OPTION_TIMEOUT | OPTION_ASSUME_GPU | OPTION_SCRIPT_FORMAT | OPTION_OUTPUT, 0, 0, "",
+	 "print one script that makes this machine pass",
+	 .details = "It runs nothing: read the script, then pipe it to sh. What only the host or the scheduler can "
+	 "change is a comment, and is said on stderr."},
 	{"exec", command_exec, APPLYING, 1, INT_MAX, "-- COMMAND...",
 	 "run a command with the verified fixes",
 	 "Each change is said on stderr. If the requirement cannot be met, the command is not run, and the "
