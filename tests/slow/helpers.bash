@@ -9,7 +9,7 @@ fetch() {
 	local name result
 	for name; do
 		result=0
-		"$ROOT/tests/trace/fetch-system" "$name" "$SYSTEMS/$name" || result=$?
+		"$ROOT/tests/slow/fetch-system" "$name" "$SYSTEMS/$name" || result=$?
 		[ "$result" != 75 ] || skip "the packages of $name cannot be fetched"
 		[ "$result" = 0 ] || return
 	done
