@@ -124,18 +124,30 @@ static void remove_together(struct search *search)
 	}
 }
 
+static bool has_hang(const struct result *result)
+{
+	FOR_EACH (step, result->steps) {
+		if (step->status == STATUS_TIMEOUT) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static void find_best(struct search *search)
 {
 	struct trial_set *set = &search->set;
 	if (search->control.len) {
 		trial_start(set, search->control, TRIAL_NARROW);
 	}
+	/* Each wave would wait for the hang anew, and a worker that hangs takes no time from others. */
+	bool in_waves = !has_hang(set->before->result);
 	size_t first = 0;
 	for (size_t i = 0; i < search->changes.len; i++) {
 		if (is_worth_trying(search, search->changes.at[i]->proposals)) {
 			trial_start(set, search->changes.at[i]->proposals, TRIAL_NARROW);
 		}
-		if (i % WAVE == 0) {
+		if (in_waves && i % WAVE == 0) {
 			judge_wave(search, first);
 			first = set->runs.len;
 		}
