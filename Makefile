@@ -1,7 +1,8 @@
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 BUILD ?= build
-DEPS := build/deps
+# What a compiler lacks is unpacked here.
+DEPS := build/deps/$(notdir $(firstword $(CC)))
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
@@ -35,15 +36,18 @@ $(DEPS)/fetched:
 
 include src/trace/trace.mk
 
-# Manual pages, the schema and packages.
+# The manual, the schema and the completions. Programs make them, so a cross build takes them from
+# a native one, which DATA names.
 
-PAGES := $(patsubst man/%.scd,$(BUILD)/man/%,$(wildcard man/*.scd))
+DATA ?= $(BUILD)
+PAGES := $(patsubst man/%.scd,$(DATA)/man/%,$(wildcard man/*.scd))
 TABLE_egldoctor-findings.7 := findings
 TABLE_egldoctor-report.5 := records
 
 man: $(PAGES)
+data: $(PAGES) $(DATA)/report.schema.json $(DATA)/completion.bash $(DATA)/completion.zsh
 
-$(BUILD)/manual-tables: $(BUILD)/scripts/manual-tables.o $(LIBRARY)
+$(BUILD)/manual-tables $(BUILD)/completions: $(BUILD)/%: $(BUILD)/scripts/%.o $(LIBRARY)
 	$(CC) $(CFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/man/%: man/%.scd $(BUILD)/manual-tables | $(DEPS)/fetched-scdoc
@@ -58,21 +62,29 @@ $(DEPS)/fetched-scdoc: | $(DEPS)/fetched
 $(BUILD)/report.schema.json: $(BUILD)/egldoctor
 	$< schema >$@
 
+$(BUILD)/completion.%: $(BUILD)/completions
+	$< $* >$@
+
 ROOT = $(DESTDIR)$(PREFIX)
 ZSH_COMPLETIONS ?= share/zsh/site-functions
 
-install: $(BUILD)/egldoctor $(PAGES) $(BUILD)/report.schema.json
+install: $(BUILD)/egldoctor data
 	install -D -m 755 $(BUILD)/egldoctor '$(ROOT)/bin/egldoctor'
 	for page in $(PAGES); do \
 		install -D -m 644 -t '$(ROOT)'/share/man/man$${page##*.} $$page || exit; \
 	done
-	install -D -m 644 -t '$(ROOT)/share/egldoctor' $(BUILD)/report.schema.json
-	install -D -m 644 -t '$(ROOT)/share/doc/egldoctor' README.md scripts/package/JANSSON-NOTICE
-	install -D -m 644 scripts/completion/egldoctor.bash '$(ROOT)/share/bash-completion/completions/egldoctor'
-	install -D -m 644 scripts/completion/egldoctor.zsh '$(ROOT)/$(ZSH_COMPLETIONS)/_egldoctor'
+	install -D -m 644 -t '$(ROOT)/share/egldoctor' $(DATA)/report.schema.json
+	install -D -m 644 -t '$(ROOT)/share/doc/egldoctor' README.md CHANGELOG.md scripts/package/JANSSON-NOTICE
+	install -D -m 644 $(DATA)/completion.bash '$(ROOT)/share/bash-completion/completions/egldoctor'
+	install -D -m 644 $(DATA)/completion.zsh '$(ROOT)/$(ZSH_COMPLETIONS)/_egldoctor'
 
-dist deb:
-	+scripts/package/$@ $(VERSION)
+MACHINES ?= x86_64 aarch64
+
+dist: data
+	+for machine in $(MACHINES); do scripts/package/dist $(VERSION) $$machine || exit; done
+
+deb:
+	+scripts/package/deb $(VERSION)
 
 # Tests. The fakes are never sanitized: they leak and misbehave on purpose.
 
@@ -119,5 +131,5 @@ clean:
 	rm -rf build
 
 -include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/*/*.d $(BUILD)/scripts/*.d)
-.PHONY: man install dist deb test-programs sanitized test bench fuzz print-flags clean
+.PHONY: man data install dist deb test-programs sanitized test bench fuzz print-flags clean
 .DELETE_ON_ERROR:
