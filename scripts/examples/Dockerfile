@@ -12,7 +12,8 @@ RUN mkdir -p /etc/OpenCL/vendors && echo libnvidia-opencl.so.1 > /etc/OpenCL/ven
 RUN mkdir -p /etc/vulkan/icd.d && echo '{"file_format_version":"1.0.0","ICD":{"library_path":"libGLX_nvidia.so.0","api_version":"1.3.0"}}' > /etc/vulkan/icd.d/nvidia_icd.json
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics
 
-ADD egldoctor-*.tar.gz /opt/
+ARG MACHINE=x86_64
+ADD egldoctor-*-$MACHINE.tar.gz /opt/
 RUN ln -s /opt/egldoctor-*/bin/egldoctor /usr/local/bin/
 
 # Docker reserves exit status 2. Going through exec checks what the entry point's command gets.

@@ -1,4 +1,4 @@
-# Both use the image of the Dockerfile beside this file. Not run by the tests.
+# Both use the image of the Dockerfile beside this file.
 
 # An init container keeps the pod from starting on a GPU that does not render.
 apiVersion: v1
@@ -6,6 +6,10 @@ kind: Pod
 metadata:
   name: renderer
 spec:
+  tolerations:
+    - key: nvidia.com/gpu
+      operator: Exists
+      effect: NoSchedule
   initContainers:
     - name: egldoctor
       image: my-renderer
@@ -37,6 +41,10 @@ spec:
         app: egldoctor
     spec:
       runtimeClassName: nvidia
+      tolerations:
+        - key: nvidia.com/gpu
+          operator: Exists
+          effect: NoSchedule
       nodeSelector:
         nvidia.com/gpu.present: "true"
       containers:
