@@ -98,7 +98,9 @@ static void read_side_by_side(struct work *work)
 	int started = 0;
 	/* Each report's memory is reused for the next, and need not go back to the kernel between.
 	 */
+#ifdef M_TRIM_THRESHOLD
 	mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
 	report_load_prepare();
 	while (started + 1 < wanted && started + 1 < MAX_THREADS &&
 	       (size_t)started + 1 < work->inputs.len &&

@@ -17,7 +17,10 @@ bool wire_send(int socket, const struct record_type *type, const void *record)
 	size_t left = strlen(line) + 1;
 	line[left - 1] = '\n';
 	for (const char *at = line; left;) {
-		ssize_t sent = TEMP_FAILURE_RETRY(send(socket, at, left, MSG_NOSIGNAL));
+		ssize_t sent = send(socket, at, left, MSG_NOSIGNAL);
+		if (sent < 0 && errno == EINTR) {
+			continue;
+		}
 		if (sent <= 0) {
 			break;
 		}

@@ -12,6 +12,7 @@
 #include "util/file.h"
 
 #define MAX_LINKS 40
+#define MAX_ACCESS_LIST_SIZE 65536
 #define ACCESS_LIST "system.posix_acl_access"
 
 enum replacement {
@@ -23,7 +24,10 @@ enum replacement {
 static bool write_all(int fd, const char *bytes, size_t size)
 {
 	while (size) {
-		ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes, size));
+		ssize_t written = write(fd, bytes, size);
+		if (written < 0 && errno == EINTR) {
+			continue;
+		}
 		if (written <= 0) {
 			return false;
 		}
@@ -96,7 +100,7 @@ static bool copy_permissions(int fd, const char *path, const struct stat *old)
 	if (fchown(fd, old->st_uid, old->st_gid) != 0 || fchmod(fd, old->st_mode & 07777) != 0) {
 		return false;
 	}
-	char list[XATTR_SIZE_MAX];
+	char list[MAX_ACCESS_LIST_SIZE];
 	ssize_t size = getxattr(path, ACCESS_LIST, list, sizeof(list));
 	return size <= 0 || fsetxattr(fd, ACCESS_LIST, list, (size_t)size, 0) == 0;
 }
