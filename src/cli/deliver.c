@@ -38,7 +38,7 @@ struct sink deliver_to(FILE *stream, const struct options *options)
 struct sink deliver_open(const struct options *options)
 {
 	/* Writing may wait for a reader, and must then end on a signal as any program does. */
-	pool_close();
+	pool_stop();
 	FILE *usual = options->to_stderr ? stderr : stdout;
 	FILE *stream = *options->output ? open_memstream(&buffer, &buffer_size) : usual;
 	if (!stream) {

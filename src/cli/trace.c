@@ -5,6 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/deliver.h"
+#include "run/pool.h"
 #include "run/traced.h"
 #include "util/output-file.h"
 
@@ -23,6 +24,7 @@ int command_trace(const struct options *options)
 	bool has_what_is_required =
 		!(report->request->required & ~verdicts_with(report->capabilities, STATUS_PASS));
 	deliver(report, &on_stderr, NULL);
+	pool_close();
 	if (!program->status && !has_what_is_required) {
 		return 1;
 	}

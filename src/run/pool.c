@@ -415,15 +415,24 @@ void pool_run(void)
 void pool_empty(void)
 {
 	dismiss_all();
+	if (reaper_is_waiting()) {
+		signals_catch();
+	}
 	int fatal_signal = await_reaper();
 	if (fatal_signal) {
 		die_of(fatal_signal);
 	}
 }
 
+void pool_stop(void)
+{
+	dismiss_all();
+	scratch_remove_all();
+	signals_restore();
+}
+
 void pool_close(void)
 {
 	pool_empty();
-	scratch_remove_all();
-	signals_restore();
+	pool_stop();
 }

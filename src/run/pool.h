@@ -42,5 +42,7 @@ void job_cancel(struct job *job);
 void pool_run(void);
 /* Ends every worker and waits for it. */
 void pool_empty(void);
-/* The same, and then leaves the process and the disk as they were found. */
+/* Ends every worker, and leaves the signals and the disk as they were found. It does not wait. */
+void pool_stop(void);
+/* Waits too, and then leaves the process and the disk as they were found. */
 void pool_close(void);
