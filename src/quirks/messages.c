@@ -159,7 +159,7 @@ const struct message messages[] = {
 	 .signs = {{.any = "cannot retrieve OpenGL version"}, {.any = "glGetString", .with = "returned NULL|returns NULL|failed"}},
 	 .meaning = "libGL and libEGL come from different places, such as a conda environment and the system, and do not share a dispatch table. Otherwise the context was never made current in this thread."},
 	{.title = "GLEW cannot see the context", .command = TRACE,
-	 .signs = {{.any = "Missing GL version|GLEW could not be initialized|Failed to initialize GLEW|GLEW initalization error|GLEW initialization error|Can't initialize EGL GLEW"}, {.any = "glewInit", .with = FAILS}},
+	 .signs = {{.any = "missing GL version|GLEW could not be initialized|Failed to initialize GLEW|GLEW initalization error|GLEW initialization error|Can't initialize EGL GLEW"}, {.any = "glewInit", .with = FAILS}},
 	 .meaning = "No context is current, or GLEW was built for another window system than the context's: GLX, EGL or OSMesa. mujoco-py needs libGLEW.so in LD_PRELOAD for a window, and must not have it there for offscreen rendering."},
 
 	/* MuJoCo, dm_control, PyOpenGL, pyrender, pyglet and moderngl. */
