@@ -44,8 +44,8 @@ static const char *as_ranges(struct texts labels)
 		int start = text_number(labels.at[first] + stem);
 		while (last + 1 < labels.len &&
 		       text_is(labels.at[last + 1],
-			       text_format("%.*s%d", (int)stem, labels.at[first],
-					   start + (int)(last + 1 - first)))) {
+			       text_format("%.*s%ld", (int)stem, labels.at[first],
+					   start + (long)(last + 1 - first)))) {
 			last++;
 		}
 		PUSH(ranges, text_append(labels.at[first], "-",
