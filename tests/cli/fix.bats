@@ -2,12 +2,6 @@
 # shellcheck disable=SC2016 # sh's variables
 load helpers
 
-# system_is ID: the distribution that os-release names.
-system_is() {
-	printf 'ID=%s\nPRETTY_NAME="%s"\n' "$1" "$1" >"$T/os-release"
-	add_mount --ro-bind "$T/os-release" "$(realpath /etc/os-release)"
-}
-
 @test "a machine that passes needs nothing" {
 	run --separate-stderr egldoctor fix --require render
 	exits 0

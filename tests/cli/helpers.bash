@@ -230,14 +230,15 @@ gpus() {
 	done
 }
 
-# pci_card BUS VENDOR DRIVER [RENDER-NODE]: a GPU that sysfs shows.
+# pci_card BUS VENDOR DRIVER [RENDER-NODE]: a GPU that sysfs shows. Sets $card to its directory.
+# $domain, $class and $device_id change the rest.
 pci_card() {
 	needs_sandbox
-	local card
-	card=$T/pci/devices/$(printf '0000:%02x:00.0' "$1")
+	card=$T/pci/devices/$(printf '%04x:%02x:00.0' "${domain:-0}" "$1")
 	mkdir -p "$card/drm/${4:-}"
-	echo 0x030000 >"$card/class"
+	echo "${class:-0x030000}" >"$card/class"
 	echo "$2" >"$card/vendor"
+	echo "${device_id:-0x0000}" >"$card/device"
 	echo "DRIVER=$3" >"$card/uevent"
 }
 
@@ -262,11 +263,31 @@ nvidia_card() {
 	printf 'Model: \t Fake H100\nGPU UUID: \t GPU-%02x111111-1111-1111-1111-111111111111\nDevice Minor: \t %d\n' "$1" $(($1 - 1)) >"$folder/information"
 }
 
+# nvidia_machine [N]: that many cards, with their nodes.
 nvidia_machine() {
-	nvidia_card 1
-	node /dev/nvidia0
+	local i
+	for ((i = 1; i <= ${1:-1}; i++)); do
+		nvidia_card "$i"
+		node "/dev/nvidia$((i - 1))"
+	done
 	node /dev/nvidiactl
 	node /dev/nvidia-uvm
+}
+
+# nvidia_drivers N LINE...: EGL, OpenCL and CUDA for those cards.
+nvidia_drivers() {
+	local i lines=()
+	for ((i = 1; i <= $1; i++)); do
+		lines+=("gpu name=GPU$i vendor=NVIDIA uuid=$i pci=$i cuda=$((i - 1))")
+	done
+	fake_both "${lines[@]}" "${@:2}"
+	fake_cuda "${lines[@]}" "${@:2}"
+}
+
+# system_is ID [NAME]: the distribution that os-release names.
+system_is() {
+	printf 'ID=%s\nPRETTY_NAME="%s"\n' "$1" "${2:-$1}" >"$T/os-release"
+	add_mount --ro-bind "$T/os-release" "$(realpath /etc/os-release)"
 }
 
 # library FILE [CC-OPTION]...: a shared library with the code in $code.
