@@ -91,6 +91,7 @@ old_libstdcxx() {
 }
 
 @test "an unregistered GPU driver of an unknown vendor is found, though software works" {
+	hide_library libvulkan
 	pci_card 1 0x1002 amdgpu renderD128
 	node /dev/dri/renderD128
 	fake egl "$T/lib/libacme-gl.so.3" "gpu uuid=1 node=/dev/dri/renderD128"

@@ -20,6 +20,7 @@ eight_gpus() {
 }
 
 @test "devices joins eight GPUs across the APIs, and marks the two that are hidden" {
+	hide_library libvulkan
 	eight_gpus
 	doctor devices
 	expect '[.devices[] | [.pci[5:7], .egl[0], .cuda, .opencl[0], .usable]] == [
@@ -92,6 +93,7 @@ eight_gpus() {
 }
 
 @test "software devices are marked, and what cannot be joined stays apart" {
+	hide_library libvulkan
 	doctor devices
 	expect '.devices | length == 2 and all(.software)'
 	fake_both "gpu name=Twin"
@@ -100,6 +102,7 @@ eight_gpus() {
 }
 
 @test "one crashing driver costs only its own rows" {
+	hide_library libvulkan
 	fake_both "gpu name=Good uuid=1"
 	as=bad fake_egl "on load do=crash"
 	as=bad fake_cl "gpu uuid=2" "on clGetDeviceIDs do=crash"

@@ -63,6 +63,7 @@ nvidia_egl() {
 }
 
 @test "GPUs that are left out, and a management chip, fail nothing" {
+	hide_library libvulkan
 	nvidia_machine
 	nvidia_card 2
 	pci_card 3 0x1a03 ast

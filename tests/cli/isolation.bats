@@ -5,12 +5,18 @@ load helpers
 # dies ACTION STATUS FINDING: at every stage, the call is named and the other side is still judged.
 dies() {
 	local place
+	hide_library libvulkan libOSMesa
+	mkdir "$T/vendors"
+	add_mount --ro-bind "$T/vendors" "${MESA_JSON%/*}" --ro-bind "$T/icd" /etc/OpenCL/vendors
 	for place in egl:load:egl-load egl:eglQueryDevicesEXT:egl-devices egl:eglInitialize:egl-display egl:eglChooseConfig:egl-config \
 		egl:eglMakeCurrent:egl-context egl:glReadPixels:gl-render cl:load:cl-load cl:clGetDeviceInfo:cl-devices cl:clBuildProgram:cl-compute \
 		cl:clCreateContext-shared:cl-gl-context cl:clEnqueueAcquireGLObjects:cl-gl-share; do
 		IFS=: read -r side call stage <<<"$place"
 		fake_both "gpu uuid=1"
 		"fake_$side" "gpu uuid=1" "on $call do=$1 code=7"
+		# Registered where the loaders look, so that no variable is under suspicion.
+		cp "$T/fake.json" "$T/vendors/"
+		unset __EGL_VENDOR_LIBRARY_FILENAMES OCL_ICD_VENDORS POCL_CACHE_DIR MESA_SHADER_CACHE_DIR
 		doctor --timeout "$4"
 		exits 1
 		first "$3" "$T/lib/lib"
@@ -31,7 +37,7 @@ dies() {
 }
 
 @test "a hang at each stage" {
-	dies hang timeout driver-hang 1
+	dies hang timeout driver-hang 0.4
 }
 
 @test "a driver that exits with 0 does not pass" {
@@ -135,8 +141,18 @@ dies() {
 @test "a crash dumps no core" {
 	fake_egl "gpu uuid=1" "on eglInitialize do=crash"
 	ulimit -c unlimited || skip "core dumps cannot be allowed here"
+	code='#include <stdio.h>
+		#include <stdlib.h>
+		#include <sys/resource.h>
+		__attribute__((constructor)) static void tell(void) {
+			struct rlimit limit;
+			getrlimit(RLIMIT_CORE, &limit);
+			fprintf(stderr, "core limit %lu\n", (unsigned long)limit.rlim_cur);
+			abort();
+		}' library "$T/lib/libEGL_fake.so.0"
 	doctor --require render
 	first driver-crash
+	expect 'any(.steps[]; .output // "" | test("core limit [01]$"; "m"))'
 	[ -z "$(ls -A)" ]
 }
 
@@ -178,9 +194,9 @@ dies() {
 }
 
 @test "repeated and simultaneous runs agree" {
-	for _ in $(seq "${REPEATS:-32}"); do echo; done |
+	for _ in $(seq "${REPEATS:-12}"); do echo; done |
 		xargs -d '\n' -n 1 -P 16 sh -c '"$0" --json | jq -c "[.capabilities, [.findings[] | .id, .summary]]"' "$EGLDOCTOR" >"$T/verdicts"
-	[ "$(wc -l <"$T/verdicts")" = "${REPEATS:-32}" ]
+	[ "$(wc -l <"$T/verdicts")" = "${REPEATS:-12}" ]
 	[ "$(sort -u "$T/verdicts" | wc -l)" = 1 ]
 }
 

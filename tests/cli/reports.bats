@@ -41,6 +41,7 @@ hostile_machine() {
 }
 
 @test "redaction removes names, the home path and UUIDs, and devices still match" {
+	hide_library libvulkan
 	fake_both "set vendor=NVIDIA" "gpu uuid=1 cuda=0" "gpu uuid=2 cuda=1 sharing=refuse"
 	export MESA_DEBUG=$HOME/x:/scratch/alice CUDA_VISIBLE_DEVICES=GPU-02111111,GPU-01111111-1111-1111-1111-111111111111
 	doctor

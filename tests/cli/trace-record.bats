@@ -157,7 +157,7 @@ teardown() {
 
 @test "X, xcb and Wayland with no server" {
 	XDG_RUNTIME_DIR=$T trace_same "$CLIENTS/apis" windows
-	recorded '.processes[0].steps | map([.call, .status, .inner, .arguments.display_name]) == [
+	recorded '.processes[0].steps | map([.call, .status, .inner == true, .arguments.display_name]) == [
 			["XOpenDisplay", "fail", false, ""],
 			["xcb_connect", "fail", false, "not a display"], ["wl_display_connect", "fail", false, "absent"]]' \
 		'calls("xcb_connect")[0].error == "XCB_CONN_CLOSED_PARSE_ERR"' 'calls("wl_display_connect")[0].code == 2'
@@ -185,7 +185,7 @@ teardown() {
 
 @test "a call that a driver makes, inside another or as it loads, is inner" {
 	DISPLAY=nonsense trace_same "$CLIENTS/scenes" default initialize
-	recorded '.processes[0].steps[:3] | map([.call, .inner]) == [["eglGetDisplay", false], ["eglInitialize", false], ["xcb_connect", true]]'
+	recorded '.processes[0].steps[:3] | map([.call, .inner == true]) == [["eglGetDisplay", false], ["eglInitialize", false], ["xcb_connect", true]]'
 	code='void *XOpenDisplay(char *); int __egl_Main(void) { XOpenDisplay(0); return 0; }' library "$T/lib/libEGL_x.so.0" -lX11
 	manifest "$T/lib/libEGL_x.so.0" >"$T/x.json"
 	__EGL_VENDOR_LIBRARY_FILENAMES=$T/x.json:$MESA_JSON trace_same "$CLIENTS/lazy"

@@ -2,6 +2,7 @@
 load helpers
 
 @test "a healthy GPU passes everything, quietly" {
+	hide_library libvulkan
 	fake_both "$(gpus 1)"
 	doctor
 	exits 0
@@ -151,6 +152,7 @@ load helpers
 }
 
 @test "a CPU OpenCL device never covers for a GPU" {
+	hide_library libvulkan
 	fake_egl "gpu uuid=1 vendor=Intel"
 	use_pocl
 	doctor
@@ -234,6 +236,7 @@ load helpers
 }
 
 @test "devices that give no identity are tried together, and can pass" {
+	hide_library libvulkan
 	fake_egl "gpu vendor=NVIDIA"
 	fake_cl "gpu vendor=NVIDIA pci=1"
 	doctor
@@ -242,6 +245,7 @@ load helpers
 }
 
 @test "an old driver's device is joined through its CUDA ordinal" {
+	hide_library libvulkan
 	fake_egl "gpu uuid=1 old=yes cuda=0"
 	fake_cl "gpu pci=1 sharing=refuse"
 	fake_cuda "gpu uuid=1 pci=1 cuda=0"

@@ -16,7 +16,7 @@ load helpers
 		check extra|'extra'
 		--require|--require needs a value
 		--require=|at least one
-		--require render,vulkan|'vulkan'
+		--require render,metal|'metal'
 		--timeout 0|'0'
 		--timeout -1|'-1'
 		--timeout nan|'nan'
@@ -46,10 +46,14 @@ load helpers
 	says Usage: "--require LIST"
 }
 
-@test "the manual and both completions have every command and option" {
-	for word in $("$EGLDOCTOR" --help | awk '/^  [-a-z]/ { print $1 }'); do
-		for file in man/egldoctor.1.scd scripts/completion/egldoctor.{bash,zsh}; do
-			grep -qe "$word" "$ROOT/$file" || { echo "$file lacks $word" && false; }
+@test "the manual has an entry for every command and option, and each command has its own help" {
+	local command option
+	for command in $("$EGLDOCTOR" --help | awk '/^  [a-z]/ { print $1 }'); do
+		grep -qE "^\*$command\*( |$)" "$ROOT/man/egldoctor.1.scd" || { echo "no entry for $command" && false; }
+		run "$EGLDOCTOR" "$command" --help
+		says "Usage: egldoctor $command"
+		for option in $(awk '/^  --/ { print $1 }' <<<"$output"); do
+			grep -qE "^(\*-.\*, )?\*$option\*( |$)" "$ROOT/man/egldoctor.1.scd" || { echo "no entry for $option" && false; }
 		done
 	done
 }

@@ -1,15 +1,6 @@
-# shellcheck shell=bats disable=SC2016,SC2030,SC2031,SC2034,SC2154 # as in tests/cli/.shellcheckrc
 # From a root that has nothing but apt, to programs that work.
 load ../cli/helpers
 load helpers
-
-# bare_root NAME: a fresh copy of it, in which $system runs commands.
-bare_root() {
-	fetch "$1"
-	cp -a "$SYSTEMS/$1" "$T/root"
-	enter --bind "$T/root" / --cap-add ALL --ro-bind /etc/resolv.conf /etc/resolv.conf --ro-bind /etc/hosts /etc/hosts
-	system+=(--setenv TMPDIR /tmp --setenv PATH "${EGLDOCTOR%/*}:/usr/sbin:/usr/bin")
-}
 
 one_round_is_enough() {
 	fetch python-without-loaders

@@ -1,4 +1,3 @@
-# shellcheck shell=bats disable=SC2016,SC2030,SC2031,SC2034,SC2154 # as in tests/cli/.shellcheckrc
 # Real programs that fail on a machine that works: trace names the cause, and exec cures them.
 load ../cli/helpers
 load ../trace/helpers

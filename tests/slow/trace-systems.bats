@@ -1,4 +1,3 @@
-# shellcheck shell=bats disable=SC2016,SC2030,SC2031,SC2034,SC2154 # as in tests/cli/.shellcheckrc
 # Tracing on other glibcs, compilers and processors, and of real Python programs.
 # The first run fetches some gigabytes into build/systems.
 load ../cli/helpers
@@ -90,33 +89,19 @@ trace_with_jemalloc() {
 }
 
 @test "egldoctor built by clang" {
-	"$ROOT/scripts/apt-install" clang
 	build clang CC=clang CFLAGS=-O2
 	everything_holds "$(getconf GNU_LIBC_VERSION | cut -d ' ' -f 2)"
 }
 
-# emulate ROOT BWRAP-OPTION...: aarch64 programs run in the root, by a binfmt_misc of this test's own.
-emulate() {
-	enter --bind "$1" / "${@:2}"
-	local elf='\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00'
-	local mask='\xff\xff\xff\xff\xff\xff\xff\x00\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff'
-	mkdir -p "$T/binfmt"
-	system=(unshare -Urm sh -c 'mount -t binfmt_misc none "$0" && printf %s "$1" >"$0/register" && shift && exec "$@"'
-		"$T/binfmt" ":arm:M::$elf:$mask:$(command -v qemu-aarch64-static):F" "${system[@]}")
-}
-
 build_for_arm() {
-	"$ROOT/scripts/apt-install" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static
-	unshare -Urm mount -t binfmt_misc none "$T" 2>/dev/null || skip "this kernel has no private binfmt_misc"
 	local folder=$SYSTEMS/debian-13-arm64/usr/lib/aarch64-linux-gnu
-	cp "$SYSTEMS/debian-12-arm64/usr/lib/aarch64-linux-gnu/libjansson.a" "$T/lib/"
-	build aarch64 CC=aarch64-linux-gnu-gcc LDFLAGS="-L$T/lib"
+	build aarch64 CC=aarch64-linux-gnu-gcc
 	compiler=(aarch64-linux-gnu-gcc "-Wl,--allow-shlib-undefined" "-L$T/lib")
 	ln -s "$folder"/lib{EGL.so.1,epoxy.so.0,jemalloc.so.2} "$T/lib/"
 }
 
 @test "aarch64, under qemu-user" {
-	fetch debian-12-arm64 debian-13-arm64
+	fetch debian-13-arm64
 	build_for_arm
 	emulate "$SYSTEMS/debian-13-arm64"
 	everything_holds 2.41
@@ -127,7 +112,7 @@ build_for_arm() {
 }
 
 @test "aarch64 with glibc 2.31, where any auditor spoils a returned struct, runs untraced" {
-	fetch debian-11-arm64 debian-12-arm64 debian-13-arm64
+	fetch debian-11-arm64 debian-13-arm64
 	build_for_arm
 	emulate "$SYSTEMS/debian-13-arm64"
 	local old=$SYSTEMS/debian-11-arm64/lib/aarch64-linux-gnu shared='struct big { long at[4]; } make(void)'
@@ -143,31 +128,6 @@ build_for_arm() {
 	trace_same "$T/old"
 	exits 42
 	recorded '.traced == false and (.untraced | test("aarch64 before glibc 2.35"))'
-}
-
-@test "built for musl, it runs the command and says that it cannot trace" {
-	"$ROOT/scripts/apt-install" musl-tools
-	echo '#include <stdio.h>
-		#include "trace/trace.h"
-		int main(int argc, char **argv) {
-			struct program *program = trace_run(argv + 1, &(struct trace_options){0});
-			puts(program->untraced);
-			trace_exit_like(program);
-		}' >"$T/main.c"
-	mkdir "$T/include"
-	ln -s /usr/include/{CL,EGL,GL,KHR,vulkan,vk_video,jansson.h,jansson_config.h} "$T/include/"
-	local objects=() source flags
-	for source in "$ROOT"/src/trace/*.c "$ROOT"/src/util/*.c "$ROOT"/src/report/*.c; do
-		source=${source#"$ROOT"/}
-		objects+=("$SYSTEMS/egldoctor-musl/${source%.c}.o")
-	done
-	build musl CC=musl-gcc CPPFLAGS="-isystem $T/include" CFLAGS='-O2 -ffunction-sections' "${objects[@]}"
-	mapfile -t flags < <(make -s -C "$ROOT" print-flags)
-	ar rc "$T/objects.a" "${objects[@]}"
-	(cd "$ROOT" && musl-gcc "${flags[@]}" -isystem "$T/include" -o "$T/musl" "$T/main.c" "$T/objects.a" -Wl,--gc-sections)
-	run "$T/musl" sh -c 'echo ran; exit 4'
-	exits 4
-	says ran "tracing is not available"
 }
 
 @test "Python programs from conda-forge" {

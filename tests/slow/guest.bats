@@ -1,12 +1,10 @@
 # Real sharing and real DRM nodes, in one boot of the QEMU guest. tests/guest/job has the cases.
-load helpers
+load ../cli/helpers
 
 setup_file() {
 	export SHARE=$BATS_FILE_TMPDIR/share NO_GUEST=
 	local guest=${GUEST:-$ROOT/build/guest} status=0
-	if [[ $EGLDOCTOR == */sanitized/* ]]; then
-		NO_GUEST="the guest runs the plain build"
-	elif [ "$(uname -m)" != x86_64 ] || { [ "$(id -u)" != 0 ] && [ ! -e "$guest/initrd.cpio" ]; }; then
+	if [ "$(uname -m)" != x86_64 ] || { [ "$(id -u)" != 0 ] && [ ! -e "$guest/initrd.cpio" ]; }; then
 		NO_GUEST="the guest needs x86-64, and root to build it: sudo tests/guest/setup build/guest"
 	elif [ "$(id -u)" = 0 ]; then
 		"$ROOT/tests/guest/setup" "$guest" | sed 's/^/# /' >&3
@@ -55,6 +53,7 @@ in_guest() {
 
 @test "guest: devices joins real DRM nodes, and marks the virtual ones" {
 	in_guest devices
+	exits 0
 	expect '.devices[] | select(.kernel_driver | startswith("virtio")) | .pci != null and (.egl | length == 1) and (.nodes | index("/dev/dri/renderD128"))'
 	expect '.devices[] | select(.kernel_driver == "vgem") | (.egl | length == 1) and (.nodes | index("/dev/dri/renderD129"))'
 	expect 'all(.devices[]; .given | not)'
