@@ -22,12 +22,12 @@ static const char *describe_call(const struct step *step)
 }
 
 static enum answer mistake_finding(const struct scope *scope, struct notes *notes,
-				   const char *problem, const char *advice)
+				   const char *reason, const char *advice)
 {
 	const struct step *step = scope->step;
 	struct finding *finding = notes_finding(
-		notes, step->call, "The program's call is wrong: %s, because %s.",
-		text_replace(setup_describe(step), ", and sets no error", ""), problem);
+		notes, step->call, "The program's call is wrong: %s, %s.",
+		text_replace(setup_describe(step), ", and sets no error", ""), reason);
 	finding->fix->text = advice;
 	finding_add_evidence(finding, "%s",
 			     text_append(describe_call(step), ", from ", step->caller));
@@ -47,7 +47,8 @@ static enum answer arguments_show_mistake(const struct scope *scope, struct note
 	if (!mistake || has_no_choice) {
 		return ANSWER_NO;
 	}
-	return mistake_finding(scope, notes, mistake->problem, mistake->advice);
+	return mistake_finding(scope, notes, text_format("because %s", mistake->problem),
+			       mistake->advice);
 }
 
 static enum answer error_suggests_mistake(const struct scope *scope, struct notes *notes)
@@ -56,8 +57,7 @@ static enum answer error_suggests_mistake(const struct scope *scope, struct note
 	if (!mistake) {
 		return ANSWER_SKIP;
 	}
-	return mistake_finding(scope, notes,
-			       text_format("by the specification %s", mistake->problem),
+	return mistake_finding(scope, notes, text_format("probably because %s", mistake->problem),
 			       mistake->advice);
 }
 
@@ -124,14 +124,15 @@ static enum answer asks_too_much_of_config(const struct scope *scope, struct not
 		    text_number(text_or(argument->value, "")) > most) {
 			return mistake_finding(
 				scope, notes,
-				text_format("it asks for %s=%s, and the most that %s has is %d",
-					    argument->name, argument->value, device_title(device),
-					    most),
+				text_format(
+					"because it asks for %s=%s, and the most that %s has is %d",
+					argument->name, argument->value, device_title(device),
+					most),
 				text_format("Ask for %s=%d or less.", argument->name, most));
 		}
 	}
 	return mistake_finding(
-		scope, notes, "no config has all of those attributes",
+		scope, notes, "because no config has all of those attributes",
 		"Ask for less, and render into a framebuffer object. egldoctor info lists the configs.");
 }
 
@@ -176,7 +177,7 @@ static enum answer asks_for_absent_type(const struct scope *scope, struct notes 
 	const char *platform = setup_argument(scope->step, "platform_index");
 	return mistake_finding(
 		scope, notes,
-		text_format("%s has no device of the type %s",
+		text_format("because %s has no device of the type %s",
 			    *platform ? text_format("platform %s", platform) : "its platform",
 			    setup_argument(scope->step, "device_type")),
 		text_format(
@@ -210,7 +211,7 @@ static enum answer asks_for_absent_extension(const struct scope *scope, struct n
 	}
 	return mistake_finding(
 		scope, notes,
-		text_format("the driver lacks %s",
+		text_format("because the driver lacks %s",
 			    text_or(texts_join(absent, ", "), "one of its extensions")),
 		"Ask only for extensions that are listed. Without a window, no surface or swapchain extension is needed.");
 }
