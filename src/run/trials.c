@@ -140,7 +140,8 @@ static void find_best(struct search *search)
 	if (search->control.len) {
 		trial_start(set, search->control, TRIAL_NARROW);
 	}
-	/* Each wave would wait for the hang anew, and a worker that hangs takes no time from others. */
+	/* Each wave would wait for the hang anew, and a worker that hangs takes no time from
+	 * others. */
 	bool in_waves = !has_hang(set->before->result);
 	size_t first = 0;
 	for (size_t i = 0; i < search->changes.len; i++) {

@@ -130,15 +130,18 @@ static void share(void)
 static bool open_vulkan(bool with_device)
 {
 	const VkInstanceCreateInfo create = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
-	const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+	const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+					       .queueCount = 1,
 					       .pQueuePriorities = &(float){1}};
-	const VkDeviceCreateInfo one_queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
+	const VkDeviceCreateInfo one_queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+					      .queueCreateInfoCount = 1,
 					      .pQueueCreateInfos = &queue};
 	VkInstance instance = VK_NULL_HANDLE;
 	VkPhysicalDevice gpu = VK_NULL_HANDLE;
 	return vkCreateInstance(&create, NULL, &instance) == VK_SUCCESS &&
 	       vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &gpu) >= VK_SUCCESS &&
-	       (!with_device || vkCreateDevice(gpu, &one_queue, NULL, &(VkDevice){0}) == VK_SUCCESS);
+	       (!with_device ||
+		vkCreateDevice(gpu, &one_queue, NULL, &(VkDevice){0}) == VK_SUCCESS);
 }
 
 static void read_properties(void)
