@@ -167,7 +167,7 @@ static void add_calls(struct line_list *tree, const struct story *story, const s
 	     i < steps.len; i++) {
 		const struct step *step = steps.at[i];
 		enum mark mark = setup_has_failed(step) ? MARK_SKIP : MARK_PASS;
-		if (step == last) {
+		if (last && step == last) {
 			mark = story->failure ? MARK_FAIL : MARK_WARN;
 		}
 		add_line(tree, 1, mark, step->call, describe_step(step));

@@ -71,17 +71,16 @@ static struct texts labels_of(struct gpu_list gpus, enum api_id api)
 
 static const char *title_of(struct gpu_list gpus)
 {
-	struct texts names = {0};
-	FOR_EACH (gpu, gpus) {
-		texts_add(&names, gpu->name);
-	}
+	const char *name = gpus.at[0]->name;
 	if (gpus.len == 1) {
-		return names.at[0];
+		return name;
 	}
-	if (names.len == 1) {
-		return text_format("%zu x %s", gpus.len, names.at[0]);
+	FOR_EACH (gpu, gpus) {
+		if (!text_is(gpu->name, name)) {
+			return text_format("%s and %zu more GPUs", name, gpus.len - 1);
+		}
 	}
-	return text_format("%s and %zu more GPUs", names.at[0], gpus.len - 1);
+	return text_format("%zu x %s", gpus.len, name);
 }
 
 static struct line *heading_of(struct gpu_list gpus)
@@ -126,8 +125,10 @@ struct line_list tree_groups_draw(struct branch_list branches)
 			continue;
 		}
 		struct branch_list alike = {0};
+		PUSH(alike, branch);
 		FOR_EACH (other, branches) {
-			if (!other->drawn && text_is(other->shape, branch->shape)) {
+			if (other != branch && !other->drawn &&
+			    text_is(other->shape, branch->shape)) {
 				PUSH(alike, other);
 			}
 		}

@@ -66,25 +66,32 @@ static enum relation relate(const struct gpu *a, const struct gpu *b, const char
 	*reason = "they give no UUID or address to compare";
 	if (runs_on_cpu(a) != runs_on_cpu(b)) {
 		*reason = "only one is a GPU";
-	} else if (a->vendor_id && b->vendor_id && a->vendor_id != b->vendor_id &&
-		   !runs_on_cpu(a)) {
+		return RELATION_DIFFERENT;
+	}
+	if (a->vendor_id && b->vendor_id && a->vendor_id != b->vendor_id && !runs_on_cpu(a)) {
 		*reason = "different vendors";
-	} else if (a->guessed[API_EGL] || b->guessed[API_OPENCL]) {
-		return RELATION_UNKNOWN;
-	} else if (a == b) {
-		*reason = why_same(a);
-		return RELATION_SAME;
-	} else if (runs_on_cpu(a)) {
-		*reason = "both run on the CPU";
-		return RELATION_UNKNOWN;
-	} else if (differ(a->pci, b->pci)) {
-		*reason = "different PCI addresses";
-	} else if (differ(a->uuid, b->uuid)) {
-		*reason = "different UUIDs";
-	} else {
+		return RELATION_DIFFERENT;
+	}
+	if (a->guessed[API_EGL] || b->guessed[API_OPENCL]) {
 		return RELATION_UNKNOWN;
 	}
-	return RELATION_DIFFERENT;
+	if (a == b) {
+		*reason = why_same(a);
+		return RELATION_SAME;
+	}
+	if (runs_on_cpu(a)) {
+		*reason = "both run on the CPU";
+		return RELATION_UNKNOWN;
+	}
+	if (differ(a->pci, b->pci)) {
+		*reason = "different PCI addresses";
+		return RELATION_DIFFERENT;
+	}
+	if (differ(a->uuid, b->uuid)) {
+		*reason = "different UUIDs";
+		return RELATION_DIFFERENT;
+	}
+	return RELATION_UNKNOWN;
 }
 
 enum relation gpu_relation(const struct gpu *a, const struct gpu *b)

@@ -52,9 +52,9 @@ load helpers
 		grep -qE "^\*$command\*( |$)" "$ROOT/man/egldoctor.1.scd" || { echo "no entry for $command" && false; }
 		run "$EGLDOCTOR" "$command" --help
 		says "Usage: egldoctor $command"
-		for option in $(awk '/^  --/ { print $1 }' <<<"$output"); do
+		while read -r option _; do
 			grep -qE "^(\*-.\*, )?\*$option\*( |$)" "$ROOT/man/egldoctor.1.scd" || { echo "no entry for $option" && false; }
-		done
+		done < <(grep '^  --' <<<"$output")
 	done
 }
 

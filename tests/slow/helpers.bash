@@ -37,6 +37,7 @@ emulate() {
 	local elf='\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00'
 	local mask='\xff\xff\xff\xff\xff\xff\xff\x00\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff'
 	mkdir -p "$T/binfmt"
+	# shellcheck disable=SC2016 # the inner shell's arguments
 	system=(unshare -Urm sh -c 'mount -t binfmt_misc none "$0" && printf %s "$1" >"$0/register" && shift && exec "$@"'
 		"$T/binfmt" ":arm:M::$elf:$mask:$(command -v qemu-aarch64-static):F" "${system[@]}")
 }

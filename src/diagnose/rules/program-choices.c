@@ -103,7 +103,8 @@ static enum answer known_program_wants_display(const struct scope *scope, struct
 			in_code = application->in_code ? application->in_code : in_code;
 		}
 	}
-	if (change_is_empty(change) && (!in_code || !window_system_call(scope))) {
+	bool is_in_code = in_code && window_system_call(scope);
+	if (!names.len || (change_is_empty(change) && !is_in_code)) {
 		return ANSWER_SKIP;
 	}
 	struct finding *finding = notes_finding(
