@@ -140,7 +140,7 @@ static void take_leave(struct tracee *tracee, struct thread *thread, const struc
 	step->code = facts.code;
 	step->error = facts.code ? error_name(call, facts.code) : "";
 	if (call->api == CALLS_WAYLAND && facts.code) {
-		step->message = text_copy(strerror(facts.code));
+		step->error = text_copy(strerror(facts.code));
 	}
 	if (call->api == CALLS_EGL && !facts.code) {
 		thread->unread = step;
