@@ -58,7 +58,7 @@ hostile_machine() {
 	expect '.gpus | length == 2 and all(.egl != [] and .opencl != []) and .[0].uuid != .[1].uuid'
 }
 
-@test "reports recorded on the H100 replay with the right findings" {
+@test "reports recorded on an H100 or H200 replay with the right findings" {
 	while read -r name status id culprit; do
 		expected=$status
 		jq '.findings = [] | .tree = [] | .ok = (.ok | not)' "$FIXTURES/nvidia/$name.json" >"$T/facts.json"
