@@ -11,9 +11,8 @@ come back to GL changed. Otherwise it fails, with its call and code, or is
 unavailable, with the reason.
 
 When *interop* fails, *egldoctor* stops at the first zero-copy route that passes
-and offers it as the fix. *egldoctor routes* tries and times them all.
-*egldoctor recipe* _ROUTE_ prints a program that checks its own result, and exits
-0 if it is right and 1 if not.
+and offers it as the fix. *egldoctor routes* tries and times them all. The
+support table of *egldoctor*(1) says on what they have run.
 
 # ROUTES
 
@@ -21,33 +20,49 @@ The first four count as *zero-copy*.
 
 *gl-sharing*
 	cl_khr_gl_sharing with an EGL context: the standard way, and what *interop*
-	tests. Passed on real drivers: Mesa 26.1.6, with Rusticl on Zink on
-	lavapipe, in a QEMU guest. It needs /dev/udmabuf there. The H100 refuses it.
+	tests. NVIDIA's driver refuses it. ROCm needs libGL.so.1 for it, and Rusticl on
+	Zink on lavapipe needs /dev/udmabuf.
 
 *opaque-fd*
 	The CUDA driver, or else Vulkan, allocates memory, and GL and OpenCL import it
 	by file descriptor. No toolkit is needed. Buffers decide whether it passes,
-	and *routes* also tries images. Passed on the H100 with both exporters, for
-	buffers and images.
+	and *routes* also tries images. On NVIDIA, both work with either exporter.
 
 *dma-buf*
-	EGL exports a texture, and OpenCL imports it as an image. Passed only on
-	fakes.
+	EGL exports a texture, and OpenCL imports it as a buffer. OpenCL cannot be told
+	of a modifier, so the route is unavailable unless the export is one linear
+	plane. Intel's iris exports a tiled one.
 
 *egl-image*
-	cl_khr_egl_image: OpenCL wraps an EGL image. Passed only on fakes.
+	cl_khr_egl_image: OpenCL wraps an EGL image.
 
 *glx*
 	cl_khr_gl_sharing with a GLX context, where DISPLAY names a reachable server.
-	It is not headless, but shows that a refusal is of EGL alone. Passed on the
-	H100 under Xvfb, with \_\_GLX_VENDOR_LIBRARY_NAME=nvidia.
+	It is not headless, but shows that a refusal is of EGL alone. For NVIDIA under
+	Xvfb, set \_\_GLX_VENDOR_LIBRARY_NAME=nvidia.
 
 *cuda-gl*
-	CUDA maps a GL buffer, for programs that can leave OpenCL. Passed on the H100.
+	CUDA maps a GL buffer, for programs that can leave OpenCL.
 
 *host-copy*
-	Through mapped staging buffers: the fallback and the baseline. Passed on the
-	H100, and on Mesa with PoCL.
+	Through mapped staging buffers: the fallback and the baseline.
+
+# RECIPES
+
+*egldoctor recipe* _ROUTE_ [_VARIANT_] prints a program that draws a frame, hands
+it to a kernel and checks the result. It exits 0 if that is right; otherwise it
+says what is missing or which call failed, and exits 1. It needs OpenGL 3.0 or
+OpenGL ES 3.0. Its first lines name its packages for Debian and Fedora; only
+Debian's names are tested.
+
+A verified fix names the variant that passed:
+
+[[ *Route*
+:[ *Variants, beside plain*
+|  gl-sharing
+:  other-api, core-profile, pbuffer, no-config, not-current
+|  opaque-fd
+:  vulkan, which exports from Vulkan instead of CUDA
 
 # TWO TRAPS OF OPAQUE-FD
 
@@ -60,39 +75,16 @@ On NVIDIA 580.178.04, both lose data with no error. The recipe avoids them.
 
 # FRAME TIMES
 
-Milliseconds for one frame on an H100 80GB HBM3 with driver 580.178.04, from one
-run of *egldoctor routes* under Xvfb:
+Milliseconds for one frame on an H200 with driver 580.178.04, from one run of
+*egldoctor routes*:
 
-[[ *Route*
-:] *1080p*
-:] *4K*
-:] *64 MiB*
-:] *Against host-copy, 64 MiB*
-|  opaque-fd, from CUDA
-:  0.44
-:  0.74
-:  1.16
-:  13.5x
-|  opaque-fd, from Vulkan
-:  0.44
-:  0.74
-:  1.18
-:  13.2x
-|  glx
-:  0.64
-:  0.96
-:  1.39
-:  11.2x
-|  cuda-gl
-:  0.45
-:  0.77
-:  1.18
-:  13.2x
-|  host-copy
-:  2.32
-:  7.89
-:  15.57
-:  1.0x
+```
+                        1080p    4K  64 MiB  against host-copy, 64 MiB
+opaque-fd, from CUDA     0.44  0.74    1.17  16.5x
+opaque-fd, from Vulkan   0.35  0.60    1.02  19.0x
+cuda-gl                  0.46  0.76    1.18  16.5x
+host-copy                2.23  8.28   19.43   1.0x
+```
 
 A frame has four bytes a pixel. GL overwrites all of it by a copy on the GPU, or
 for an image by a clear. After glFinish it is handed over, a kernel changes every
