@@ -10,6 +10,7 @@
 #include "output/redact.h"
 #include "run/pool.h"
 #include "util/escape.h"
+#include "util/fatal.h"
 #include "util/output-file.h"
 
 #define MIN_WIDTH 40

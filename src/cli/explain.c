@@ -5,6 +5,7 @@
 #include "cli/deliver.h"
 #include "diagnose/rules/table.h"
 #include "explain/explain.h"
+#include "util/fatal.h"
 
 #define PROSE_WIDTH 80
 

@@ -15,6 +15,7 @@
 #include "cli/commands.h"
 #include "cli/deliver.h"
 #include "report/stream.h"
+#include "util/fatal.h"
 #include "util/file.h"
 
 #define MAX_THREADS 4

@@ -9,6 +9,7 @@
 #include "probe/worker.h"
 #include "run/pool.h"
 #include "run/progress.h"
+#include "util/fatal.h"
 
 /* A closed standard descriptor would be reused for a worker's. Writing to this stand-in fails. */
 static void fill_standard_descriptors(void)

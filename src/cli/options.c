@@ -6,6 +6,7 @@
 
 #include "gpu/selector.h"
 #include "quirks/vendors.h"
+#include "util/fatal.h"
 
 #define DEFAULT_TIMEOUT 30
 #define MAX_TIMEOUT 86400

@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include "util/fatal.h"
+
 /* Made by scripts/embed-recipes from src/recipes. The last row is empty. */
 extern const char *const recipe_table[][3];
 

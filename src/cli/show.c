@@ -2,6 +2,7 @@
 #include "cli/deliver.h"
 #include "diagnose/diagnose.h"
 #include "report/stream.h"
+#include "util/fatal.h"
 
 static void require_instead(struct report *report, unsigned required)
 {

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "util/escape.h"
+#include "util/fatal.h"
 
 #define HELP_WIDTH 80
 #define PROBING (OPTION_DEVICE | OPTION_TIMEOUT)

@@ -7,6 +7,7 @@
 #include "cli/deliver.h"
 #include "run/pool.h"
 #include "run/traced.h"
+#include "util/fatal.h"
 #include "util/output-file.h"
 
 int command_trace(const struct options *options)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "explain/phrases.h"
+#include "util/fatal.h"
 #include "util/memory.h"
 
 #define BLOCK_SIZE 65536

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "util/fatal.h"
 #include "util/text.h"
 
 #define GAP 0

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/fatal.h"
+
 /* More hosts of one group are named only with --verbose. */
 #define MAX_NAMED 8
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "output/output.h"
+#include "util/fatal.h"
 
 void write_json(const struct sink *sink, const struct report *report)
 {

@@ -4,6 +4,7 @@
 
 #include "api/api.h"
 #include "output/output.h"
+#include "util/fatal.h"
 
 static void write_fenced(const struct sink *sink, const struct report *report, writer *write)
 {

@@ -13,6 +13,7 @@
 #include "probe/library.h"
 #include "probe/nvml.h"
 #include "probe/routes/proof.h"
+#include "util/fatal.h"
 
 #define PROBE_ROW(F, ID, name, ...) &probe_##name,
 static const struct probe *const probes[] = {APIS(PROBE_ROW, _)};

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/fatal.h"
+
 #define READ_SIZE (128 << 10)
 #define BUFFER_SIZE (MAX_REPORT_SIZE + READ_SIZE)
 /* Past either limit, with no report between, the rest of the input is not read. */

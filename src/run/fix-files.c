@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "run/scratch.h"
+#include "util/fatal.h"
 #include "util/file.h"
 #include "util/output-file.h"
 

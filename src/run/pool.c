@@ -12,6 +12,7 @@
 #include "run/stopwatch.h"
 #include "run/worker.h"
 #include "util/clock.h"
+#include "util/fatal.h"
 
 #define MAX_WORKERS 160
 #define MAX_STEPS_PER_JOB 1000

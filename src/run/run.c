@@ -19,6 +19,7 @@
 #include "run/steps.h"
 #include "run/trials.h"
 #include "run/worker.h"
+#include "util/fatal.h"
 
 /* Below these, a driver's failure says more about the limit than about the driver. */
 #define MIN_OPEN_FILES 64

@@ -6,6 +6,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "util/fatal.h"
 #include "util/memory.h"
 
 static int fd = -1;

@@ -20,6 +20,7 @@
 #include "run/signals.h"
 #include "run/trial.h"
 #include "trace/trace.h"
+#include "util/fatal.h"
 #include "util/file.h"
 
 #define MAX_RERUNS 4

@@ -12,6 +12,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "util/fatal.h"
 #include "util/file.h"
 
 #define READ_SIZE 16384

@@ -8,6 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "util/fatal.h"
+
 /* trace.mk names the module where it can be built. */
 #ifdef TRACE_MODULE
 #define MODULE_BYTES ".incbin \"" TRACE_MODULE "\"\n"

@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 #include "trace/carrier.h"
-#include "trace/trace.h"
+#include "trace/options.h"
 
 struct launch {
 	char **command;

@@ -1,8 +1,8 @@
 /* Picks from all that the processes did what the record keeps. */
 #pragma once
 
+#include "trace/options.h"
 #include "trace/replay.h"
-#include "trace/trace.h"
 
 /* Fills in the processes, and what ran untraced. The program's ending is set already. */
 void summary_fill(struct program *program, const struct replay *replay, int command,

@@ -8,6 +8,7 @@
 
 #include "trace/replay.h"
 #include "util/clock.h"
+#include "util/fatal.h"
 #include "util/file.h"
 
 /* timeout(1) signals its child and then the group. Within this time the two count as one. */

@@ -1,11 +1,8 @@
 #include "util/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "util/escape.h"
 
 union block {
 	union block *previous;
@@ -13,24 +10,6 @@ union block {
 };
 
 static _Thread_local union block *newest;
-
-static int fatal_status = EXIT_TROUBLE;
-
-void fatal_exits_with(int status)
-{
-	fatal_status = status;
-}
-
-void fatal(const char *format, ...)
-{
-	char message[4096];
-	va_list args;
-	va_start(args, format);
-	vsnprintf(message, sizeof(message), format, args);
-	va_end(args);
-	fprintf(stderr, "egldoctor: %s\n", escape_terminal(message));
-	exit(fatal_status);
-}
 
 void *memory_new(size_t size)
 {

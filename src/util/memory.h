@@ -12,11 +12,6 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Prints "egldoctor: MESSAGE" on stderr and exits with EXIT_TROUBLE. */
-_Noreturn void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* From now on, in place of EXIT_TROUBLE. */
-void fatal_exits_with(int status);
-
 /* Zeroed memory; never NULL. */
 void *memory_new(size_t size) __attribute__((returns_nonnull));
 

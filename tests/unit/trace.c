@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 
 #include "trace/summary.h"
+#include "trace/trace.h"
 #include "util/file.h"
 
 static struct program *run_shell(const char *script, struct trace_options options)

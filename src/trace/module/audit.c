@@ -4,6 +4,7 @@
  * every way of binding, which la_symbind does not, and costs the other functions nothing.
  */
 #include "trace/module/events.h"
+#include "trace/module/hooks.h"
 #include "trace/module/libc.h"
 #include "trace/module/loaders.h"
 #include "trace/module/restart.h"
@@ -67,8 +68,8 @@ EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie
 	}
 	struct object_facts facts = facts_of(map);
 	if (map != program) {
-		facts.is_loader = loaders_note_object(map);
-		facts.is_driver = !facts.is_loader && loaders_note_driver(map);
+		facts.is_loader = hooks_note_object(map);
+		facts.is_driver = !facts.is_loader && hooks_note_driver(map);
 	}
 	events_announce();
 	events_write_path(EVENT_LOAD, FACTS(facts), map->l_name);

@@ -3,13 +3,15 @@
 
 #include "trace/module/thunks.h"
 
-/* If the object is a loader, puts thunks in the place of its set-up calls and returns true. */
-bool loaders_note_object(const struct link_map *map);
-/* Whether the object is a driver. A glvnd vendor's entry point is hooked. */
-bool loaders_note_driver(const struct link_map *map);
+/* `apis` has a bit for each API whose calls it exports. */
+void loaders_add(const struct link_map *map, unsigned apis);
+/* The function by which a loader lets its drivers set the EGL error. */
+void loaders_note_error_setter(word function);
 void loaders_forget(const struct link_map *map);
 
 /* Whether a call is only a loader's way of carrying out another of the same API. */
 bool loaders_own_call(const struct invocation *invocation);
 /* The error of this thread's last EGL call, which stays set; 0 if it cannot be read unseen. */
 int loaders_egl_error(const struct link_map *library);
+/* Whether this thread's last error could not be read, so that the program's reading must tell. */
+bool loaders_take_unread_error(void);

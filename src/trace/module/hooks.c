@@ -1,0 +1,122 @@
+#include "trace/module/hooks.h"
+
+#include "trace/module/events.h"
+#include "trace/module/loaders.h"
+#include "trace/module/wrapper.h"
+
+/* The place of setEGLError in the table that glvnd hands its vendors, in version 0 of its ABI. */
+#define GLVND_SET_ERROR 7
+
+/* Drivers export some of the same functions. A wheel's private copy has a name like libEGL-1a2b.so.
+ */
+static bool has_loader_name(const char *name)
+{
+	static const char *const names[] = {
+		"libEGL",  "libGL",     "libGLX", "libOpenCL", "libvulkan",
+		"libcuda", "libOSMesa", "libX11", "libxcb",    "libwayland-client",
+	};
+	for (size_t i = 0; i < COUNT(names); i++) {
+		const char *rest = string_after(name, names[i]);
+		if (rest && (*rest == '.' || *rest == '-')) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static struct target target_of(const struct call *call, const struct link_map *library, word real);
+
+/* For eglGetProcAddress and its like. */
+static struct reply on_find(const struct invocation *invocation)
+{
+	const struct call *finder = invocation->target->call;
+	const char *name = pointer(invocation->arguments[calls_parameter(finder, PARAMETER_TEXT)]);
+	const struct call *wanted = NULL;
+	for (size_t i = 0; name && !wanted && i < trace_call_count; i++) {
+		if (trace_calls[i].api == finder->api && string_is(name, trace_calls[i].name)) {
+			wanted = &trace_calls[i];
+		}
+	}
+	if (!wanted) {
+		return reply_jump(invocation);
+	}
+	/* It is logged because glvnd loads its drivers here, and one may crash. */
+	word result =
+		loaders_own_call(invocation) ? call_real(invocation) : wrapper_call(invocation);
+	if (finder->returns == RETURNS_HANDLE) {
+		struct target target = target_of(wanted, invocation->target->library, result);
+		return reply_with(thunks_wrap(&target));
+	}
+	word *found = pointer(invocation->arguments[calls_parameter(finder, PARAMETER_OUT_HANDLE)]);
+	if ((int)result == 0 && found) {
+		struct target target = target_of(wanted, invocation->target->library, *found);
+		*found = thunks_wrap(&target);
+	}
+	return reply_with(result);
+}
+
+static struct reply on_egl_get_error(const struct invocation *invocation)
+{
+	if (!loaders_take_unread_error()) {
+		return reply_jump(invocation);
+	}
+	word result = call_real(invocation);
+	uint64_t code = (uint32_t)result;
+	EVENT(EVENT_EGL_ERROR, FACTS(code));
+	return reply_with(result);
+}
+
+static struct target target_of(const struct call *call, const struct link_map *library, word real)
+{
+	struct target target = {call->name, wrapper_handle, call, library, real};
+	if (call->role == ROLE_FINDER) {
+		target.handle = on_find;
+	} else if (call->role == ROLE_EGL_ERROR) {
+		target.handle = on_egl_get_error;
+	}
+	return target;
+}
+
+bool hooks_note_object(const struct link_map *map)
+{
+	if (!has_loader_name(string_base_name(map->l_name)) &&
+	    !has_loader_name(symbols_soname(map))) {
+		return false;
+	}
+	struct segments segments;
+	symbols_read_segments(map, &segments);
+	unsigned apis = 0;
+	for (const struct call *call = trace_calls; call < trace_calls + trace_call_count; call++) {
+		if (thunks_install(target_of(call, map, 0), &segments)) {
+			apis |= 1U << call->api;
+		}
+	}
+	if (apis) {
+		loaders_add(map, apis);
+	}
+	return apis != 0;
+}
+
+static struct reply on_egl_main(const struct invocation *invocation)
+{
+	uint32_t major_version = (uint32_t)invocation->arguments[0] >> 16;
+	const word *exports = pointer(invocation->arguments[1]);
+	if (major_version == 0 && exports) {
+		loaders_note_error_setter(exports[GLVND_SET_ERROR]);
+	}
+	return reply_jump(invocation);
+}
+
+bool hooks_note_driver(const struct link_map *map)
+{
+	struct target target = {"__egl_Main", on_egl_main, .library = map};
+	if (symbols_address(map, target.name)) {
+		struct segments segments;
+		symbols_read_segments(map, &segments);
+		thunks_install(target, &segments);
+		return true;
+	}
+	return symbols_address(map, "__glx_Main") ||
+	       symbols_address(map, "vk_icdGetInstanceProcAddr") ||
+	       symbols_address(map, "clIcdGetPlatformIDsKHR");
+}
