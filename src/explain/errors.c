@@ -26,6 +26,7 @@ struct errors {
 	const struct phrase_set *failure;
 	const struct phrase_set *rust_error;
 	const struct phrase_set *make;
+	const struct phrase_set *graphics;
 	size_t lines;
 	size_t *named_in; /* for each API, the last of those lines that named it */
 	const struct log_line *line;
@@ -85,6 +86,7 @@ struct errors *errors_new(struct phrases *phrases)
 	errors->failure = phrases_condition(phrases, message_failures);
 	errors->rust_error = phrases_condition(phrases, "on an Err value");
 	errors->make = phrases_condition(phrases, "Makefile|CMakeFiles");
+	errors->graphics = phrases_condition(phrases, message_graphics);
 	errors->named_in = memory_new(message_api_count * sizeof(*errors->named_in));
 	errors->found.at = memory_new(code_count * sizeof(*errors->found.at));
 	for (size_t family = 0; family < message_api_count; family++) {
@@ -228,6 +230,13 @@ static bool fits_named(const struct errors *errors, const struct number *number,
 static bool fits_unnamed(const struct errors *errors, const struct number *number,
 			 const struct code *code)
 {
+	/* EGL's codes are also process IDs, and other systems' errors. */
+	bool may_be_graphics = number->is_whole_line ||
+			       phrases_found(errors->phrases, errors->graphics) ||
+			       (number->hexadecimal && is_named_nearby(errors, CODES_EGL));
+	if (code->family == CODES_EGL && !may_be_graphics) {
+		return false;
+	}
 	if (number->lead == LEAD_RESULT && number->hexadecimal) {
 		return is_distinctive(code) && phrases_found(errors->phrases, errors->failure);
 	}

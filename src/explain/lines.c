@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "explain/phrases.h"
@@ -31,11 +32,29 @@ struct splitter {
 	void *context;
 };
 
+/* JSON, Python's repr and syslog spell the escape byte out, and the colour's code then joins a
+ * word. */
+static void blank_spelled_colours(char *text)
+{
+	static const char *const spellings[] = {"\\u001b", "\\x1b", "\\033", "\\e", "#033", "^["};
+	for (char *at = text; (at = strchr(at, '[')); at++) {
+		char *end = at + 1 + strspn(at + 1, "0123456789;");
+		for (size_t i = 0; *end == 'm' && i < COUNT(spellings); i++) {
+			size_t length = strlen(spellings[i]);
+			if ((size_t)(at - text) >= length &&
+			    strncasecmp(at - length, spellings[i], length) == 0) {
+				memset(at - length, ' ', length + (size_t)(end + 1 - at));
+			}
+		}
+	}
+}
+
 static void pass_on(struct splitter *splitter, size_t to)
 {
 	struct log_line *line = &splitter->line;
 	line->to = to;
 	line->text[line->length] = '\0';
+	blank_spelled_colours(line->text);
 	if (line->length && line->text[strspn(line->text, " \t")]) {
 		splitter->visit(splitter->context, line);
 	}
@@ -187,6 +206,9 @@ static void refuse_other_formats(const char *head)
 		{"\xff\xfe", "UTF-16", "iconv -f UTF-16 -t UTF-8"},
 		{"\xfe\xff", "UTF-16", "iconv -f UTF-16 -t UTF-8"},
 	};
+	if (memcmp(head, "\xff\xfe\0\0", 4) == 0 || memcmp(head, "\0\0\xfe\xff", 4) == 0) {
+		fatal("the input is UTF-32; pipe it through iconv -f UTF-32 -t UTF-8");
+	}
 	for (size_t i = 0; i < COUNT(formats); i++) {
 		if (strncmp(head, formats[i].magic, strlen(formats[i].magic)) == 0) {
 			fatal("the input is %s; pipe it through %s", formats[i].name,

@@ -22,7 +22,7 @@
 /* A library was named, but as one step of a search or as the victim of another. */
 #define NOT_ITS_FAULT "ENOENT|required by|undefined symbol|file too short|cannot stat|failed to stat|wrong ELF class|failed to map segment|static TLS"
 /* Tallies, test runners, build tools, lines of a traceback, and files that are only looked for. */
-#define NOT_A_FAILURE "0 failed|failed 0|passed|Makefile|CMakeFiles|Werror|py line|ENOENT|drirc"
+#define NOT_A_FAILURE "0 failed|failed 0|passed|Makefile|CMakeFiles|Werror|Building C object|Building CXX object|Looking for|Performing Test|py line|ENOENT|drirc"
 #define NOT_AN_ERROR NOT_A_FAILURE "|success*|*_SUCCESS|cudaSuccess|0x3000|12288|no error|GL_NO_ERROR|*error 0|*error 0x0|error code 0|err 0|error none|error check*|error handl*|error callback|except"
 
 #define EGL_CALLS "eglGet*|eglInit*|eglCreate*|eglChoose*|eglBind*|eglMake*|eglQuery*|eglSwap*|eglExport*|eglDestroy*|eglTerminate"
@@ -36,6 +36,7 @@
 #define NVIDIA_HIDDEN "NVIDIA's graphics libraries are not installed or were not brought into the container (NVIDIA_DRIVER_CAPABILITIES lacks graphics)"
 
 const char message_failures[] = FAILS_OR_ERROR "|err|errcode*|*_err|*error_code|*errorcode|panicked";
+const char message_graphics[] = "*context*|display|surface|pbuffer|config|window|GL|OpenGL|GLES*|render*|graphics|GPU|offscreen|headless|current";
 const char message_trace[] = TRACE;
 
 const struct message messages[] = {

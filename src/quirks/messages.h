@@ -61,5 +61,7 @@ const struct message_code *message_code_find(const struct code *code);
 
 /* Phrases that say that something went wrong. */
 extern const char message_failures[];
+/* Phrases that show that a line is about graphics, although it names no API. */
+extern const char message_graphics[];
 /* The command for a program that fails on a machine that passes. */
 extern const char message_trace[];

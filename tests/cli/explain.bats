@@ -111,7 +111,8 @@ each_line() {
 
 @test "colours, CRLF, a byte order mark, NULs, progress bars and JSON's line breaks hide nothing" {
 	for format in '\xef\xbb\xbfEGL_BAD_MATCH\r\n' 'x\n\e[1;31mEGL_BAD\e[0m_MATCH\e(B\n' 'a\0\0\0EGL_BAD_MATCH\0' \
-		'10%%\r20%%\rEGL_BAD_MATCH' '{"log":"x\\nEGL_BAD_MATCH\\n"}' '\e]0;EGL_BAD_ALLOC\aEGL_BAD_MATCH' '\e]0;\nEGL_BAD_MATCH'; do
+		'10%%\r20%%\rEGL_BAD_MATCH' '{"log":"x\\nEGL_BAD_MATCH\\n"}' \
+		'{"log":"\\u001b[31mEGL_BAD_MATCH\\u001b[0m"}' '#033[1;31mEGL_BAD_MATCH' '\e]0;EGL_BAD_ALLOC\aEGL_BAD_MATCH' '\e]0;\nEGL_BAD_MATCH'; do
 		# shellcheck disable=SC2059 # the formats are the cases
 		same "$(printf "$format" | names -)" EGL_BAD_MATCH "$format"
 	done
@@ -159,6 +160,7 @@ each_line() {
 		iconv -t UTF-16|iconv -f UTF-16 -t
 		iconv -t UTF-16LE|iconv -f UTF-16LE
 		iconv -t UTF-16BE|iconv -f UTF-16BE
+		iconv -t UTF-32|iconv -f UTF-32
 		head -c 0|no error name
 	END
 	run "$EGLDOCTOR" explain - </
