@@ -49,7 +49,7 @@ static struct report *probe(const struct options *options)
 	struct request *request = options->request;
 	struct host *host = host_read();
 	if (options->argument_count) {
-		program_use_command(host, options->arguments[0]);
+		program_use_command(host, options->arguments);
 	} else {
 		program_use_environment(host);
 	}

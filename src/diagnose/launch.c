@@ -6,7 +6,7 @@
 #include "gpu/choice.h"
 #include "gpu/join.h"
 #include "gpu/landing.h"
-#include "host/program.h"
+#include "host/command.h"
 #include "quirks/applications.h"
 
 #define ON_THE_CPU "on the CPU, in SOFTWARE"
@@ -15,7 +15,8 @@ struct planner {
 	const struct report *report;
 	const struct gpu_set *set;
 	const struct host *host; /* with the fixes that the requirement needs */
-	char *const *command;    /* empty for env */
+	struct texts script;     /* the command's arguments and its scripts' lines; empty for env */
+	bool brings_display;     /* the command starts a server of its own */
 	bool has_display;
 	struct change *change;
 	struct variables reasons;
@@ -175,25 +176,36 @@ static enum backend headless_backend(const struct planner *planner,
 	return osmesa && device_passed(osmesa) ? BACKEND_OSMESA : BACKEND_INVALID;
 }
 
-/* A script that chooses OSMesa for itself would be refused a value that disagrees. */
+/* A value from us would take the place of the script's default, or disagree with its choice. */
 static bool command_chooses_osmesa(const struct planner *planner, const struct backend_switch *row)
 {
 	if (!row->partner) {
 		return false;
 	}
-	FOR_EACH (line, program_lines_with(planner->command, row->partner)) {
-		if (*text_trim(line) != '#' && text_has(line, backend_value(row, BACKEND_OSMESA))) {
+	const char *osmesa = backend_value(row, BACKEND_OSMESA);
+	FOR_EACH (line, planner->script) {
+		bool names_variable = text_has(line, row->variable) || text_has(line, row->partner);
+		if ((names_variable && text_has(line, osmesa)) || text_is(line, osmesa) ||
+		    text_ends(line, text_format("=%s", osmesa))) {
 			return true;
 		}
 	}
 	return false;
 }
 
+/* The programs that have a partner can draw on an X server only through GLX. */
+static bool has_display_for(const struct planner *planner, const struct backend_switch *row)
+{
+	return planner->has_display && !(row->partner && !planner->brings_display &&
+					 backends_lack_glx(planner->set->result));
+}
+
 static void set_backend(struct planner *planner, const struct backend_switch *row)
 {
 	const struct result *result = planner->set->result;
 	const char *value = host_variable(planner->host, row->variable);
-	const char *problem = backends_problem(result, row, planner->has_display);
+	bool has_display = has_display_for(planner, row);
+	const char *problem = backends_problem(result, row, has_display);
 	enum backend backend = headless_backend(planner, row);
 	if (backend == BACKEND_INVALID || (!*value && command_chooses_osmesa(planner, row))) {
 		return;
@@ -203,11 +215,10 @@ static void set_backend(struct planner *planner, const struct backend_switch *ro
 		set_variable(planner, row->variable,
 			     text_or(right, backend_value(row, BACKEND_OTHER)),
 			     text_format("for %s, '%s' %s", row->programs, value, problem));
-	} else if (!*value && row->if_unset && !planner->has_display &&
-		   (backend == BACKEND_EGL || *right)) {
+	} else if (!*value && row->if_unset && !has_display && (backend == BACKEND_EGL || *right)) {
 		set_variable(planner, row->variable, backend == BACKEND_EGL ? row->if_unset : right,
 			     text_format("for %s, since no display works", row->programs));
-	} else if (backends_disagree(result, row, planner->has_display) && backend == BACKEND_EGL) {
+	} else if (backends_disagree(result, row, has_display) && backend == BACKEND_EGL) {
 		set_variable(planner, row->variable, right,
 			     text_format("'%s' disagrees with %s", value, row->partner));
 	} else if (*value && backend_chosen(row, value) == BACKEND_OSMESA) {
@@ -262,9 +273,11 @@ struct launch launch_plan(const struct report *report, char *const *command)
 {
 	const struct result *result = history_last_result(report->history);
 	struct planner planner = {report, gpu_set_new(result, report->request), result->host,
-				  command, .change = RECORD_NEW(change)};
-	planner.has_display = backends_have_display(result) ||
-			      applications_bring_display(text_or(command[0], ""));
+				  command_lines(command), .change = RECORD_NEW(change)};
+	FOR_EACH (line, planner.script) {
+		planner.brings_display |= applications_bring_display(line);
+	}
+	planner.has_display = backends_have_display(result) || planner.brings_display;
 	apply_fixes(&planner);
 	for (enum api_id api = 0; api < API_COUNT; api++) {
 		steer_default(&planner, api);

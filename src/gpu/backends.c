@@ -11,6 +11,14 @@ bool backends_have_display(const struct result *result)
 	       !(failure && failure->stage == STAGE_GLX_DISPLAY);
 }
 
+bool backends_lack_glx(const struct result *result)
+{
+	const struct device *server = result_device(result, API_GLX, -1, 0);
+	const struct step *failure = server ? device_failure(server) : NULL;
+	return failure && text_is(failure->call, "glXQueryExtension") &&
+	       !*host_variable(result->host, "WAYLAND_DISPLAY");
+}
+
 bool backends_choose(const struct host *host, enum backend backend)
 {
 	for (const struct backend_switch *row = backend_switches; row->variable; row++) {

@@ -6,6 +6,8 @@
 
 /* False only where that is known: no variable names a display, or its server was tried. */
 bool backends_have_display(const struct result *result);
+/* Whether the only display is an X server without GLX. */
+bool backends_lack_glx(const struct result *result);
 /* The capabilities to probe, so that the host's choices can be judged. */
 unsigned backends_to_probe(const struct host *host);
 /* Whether some variable chooses this backend. */

@@ -1,18 +1,15 @@
 #include "host/program.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/api.h"
+#include "host/command.h"
 #include "host/elf.h"
+#include "quirks/applications.h"
 #include "util/file.h"
 
 #define SYSTEM_DIRECTORIES "/lib /lib64 /lib/*-linux-gnu /usr/lib /usr/lib64 /usr/lib/*-linux-gnu"
-#define MAX_FIRST_LINE 256
-#define MAX_INTERPRETERS 4
-#define MAX_SCRIPT_SIZE (1 << 20)
-#define MAX_SCRIPTS 8
+#define MAX_WRAPPED 100
 
 void program_add_directory(struct host *host, const char *directory)
 {
@@ -44,65 +41,35 @@ void program_use_environment(struct host *host)
 	}
 }
 
-static const char *find_command(const char *command)
+static void add_run_path(struct host *host, const char *command)
 {
-	if (strchr(command, '/')) {
-		return file_real_path(command);
-	}
-	FOR_EACH (directory, text_split(text_or(getenv("PATH"), "/usr/bin:/bin"), ":")) {
-		const char *path = text_format("%s/%s", directory, command);
-		if (access(path, X_OK) == 0 && !file_is_directory(path)) {
-			return file_real_path(path);
-		}
-	}
-	return "";
-}
-
-/* The command that a script's first line names, past any env; or "". */
-static const char *interpreter_of(const char *path)
-{
-	char line[MAX_FIRST_LINE] = "";
-	int fd = file_open(path);
-	if (fd < 0) {
-		return "";
-	}
-	ssize_t got = read(fd, line, sizeof(line) - 1);
-	close(fd);
-	if (got < 0 || !text_starts(line, "#!")) {
-		return "";
-	}
-	FOR_EACH (word, text_split(text_cut(line + 2, strcspn(line + 2, "\r\n")), " \t")) {
-		if (!text_is(path_base(word), "env") && *word != '-' && !strchr(word, '=')) {
-			return word;
-		}
-	}
-	return "";
-}
-
-void program_use_command(struct host *host, const char *command)
-{
-	const char *path = find_command(command);
-	for (int i = 0; i < MAX_INTERPRETERS && *interpreter_of(path); i++) {
-		path = find_command(interpreter_of(path));
-	}
-	FOR_EACH (directory, elf_run_path(path)) {
+	FOR_EACH (directory, elf_run_path(command_executable(command))) {
 		program_add_directory(host, directory);
+	}
+}
+
+/* The first program with libraries of its own that a wrapper or a shell script names. */
+static void add_wrapped(struct host *host, char *const *command)
+{
+	size_t tried = 0;
+	FOR_EACH (line, command_lines(command)) {
+		FOR_EACH (word, command_words(line)) {
+			if (!host->own_directories.len && applications_may_be_named(word) &&
+			    tried++ < MAX_WRAPPED) {
+				add_run_path(host, word);
+			}
+		}
+	}
+}
+
+void program_use_command(struct host *host, char *const *command)
+{
+	add_run_path(host, command[0]);
+	if (!host->own_directories.len &&
+	    applications_run_another(command_executable(command[0]))) {
+		add_wrapped(host, command);
 	}
 	if (!host->own_directories.len) {
 		program_use_environment(host);
 	}
-}
-
-struct texts program_lines_with(char *const *command, const char *text)
-{
-	struct texts lines = {0};
-	for (int i = 0; i < MAX_SCRIPTS && command[i]; i++) {
-		const char *path = i ? command[i] : find_command(command[i]);
-		const char *script = file_read(path, MAX_SCRIPT_SIZE).bytes;
-		const char *source = text_has(script, text) ? script : command[i];
-		FOR_EACH (line, text_split(source, "\n")) {
-			texts_add(&lines, text_has(line, text) ? line : "");
-		}
-	}
-	return lines;
 }

@@ -7,7 +7,8 @@
 void program_add_directory(struct host *host, const char *directory);
 /* Those of the active conda environment. */
 void program_use_environment(struct host *host);
-/* Those in the run path of a command, or of its interpreter; failing that, the environment's. */
-void program_use_command(struct host *host, const char *command);
-/* The lines of a command's arguments, and of the scripts among them, that hold this text. */
-struct texts program_lines_with(char *const *command, const char *text);
+/*
+ * Those in the run path of a command, of its interpreter, or of the program that it wraps; failing
+ * that, the environment's.
+ */
+void program_use_command(struct host *host, char *const *command);

@@ -80,8 +80,28 @@ bool applications_use(const char *variable)
 	return texts_has(applications_variables(), variable);
 }
 
-bool applications_bring_display(const char *command)
+bool applications_bring_display(const char *line)
 {
-	return text_matches(path_base(command),
-			    "xvfb-run xinit startx xwfb-run wlheadless-run vglrun");
+	FOR_EACH (word, text_split(line, " \t;&|()[]'\"`=,./")) {
+		if (text_matches(
+			    word,
+			    "xvfb-run Xvfb Xvnc Xorg xinit startx vncserver xwfb-run wlheadless-run vglrun "
+			    "pyvirtualdisplay xvfbwrapper start_xvfb")) {
+			return true;
+		}
+	}
+	return false;
+}
+
+bool applications_run_another(const char *executable)
+{
+	return text_matches(
+		path_base(executable),
+		"sh bash dash zsh env timeout time nice nohup setsid stdbuf taskset numactl tini srun mpirun mpiexec* orterun");
+}
+
+bool applications_may_be_named(const char *word)
+{
+	return text_matches(
+		word, "python* ipython* pytest torchrun jupyter* ffmpeg gst-launch* ./* */bin/*");
 }

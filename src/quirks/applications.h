@@ -51,5 +51,9 @@ extern const struct application applications[];
 
 struct texts applications_variables(void);
 bool applications_use(const char *variable);
-/* Whether the command starts a display server for what it runs. */
-bool applications_bring_display(const char *command);
+/* Whether a line of a command or script starts a display server. */
+bool applications_bring_display(const char *line);
+/* Whether the executable is a shell, or a wrapper such as timeout. */
+bool applications_run_another(const char *executable);
+/* Whether a word in a wrapper's arguments or script is worth looking up as a program. */
+bool applications_may_be_named(const char *word);

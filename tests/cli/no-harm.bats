@@ -76,6 +76,36 @@ on_a_host() {
 	[ "$output" = None ]
 }
 
+@test "so is one that has OSMesa as its default, imports that choice, or is given it" {
+	echo 'import os; os.environ.setdefault("MUJOCO_GL", "osmesa")' >choice.py
+	local show='import os; print(os.environ.get("MUJOCO_GL"), os.environ.get("PYOPENGL_PLATFORM"))'
+	printf '%s\n' 'import choice' "$show" >main.py
+	echo 'python3 -B -m main' >job.sh
+	run --separate-stderr egldoctor exec -- sh job.sh
+	[ "$output" = "osmesa None" ]
+	run --separate-stderr egldoctor exec -- python3 -c "$show" --gl=osmesa
+	[ "$output" = "None None" ]
+	printf '%s\n' '# MUJOCO_GL=osmesa is slow' "$show" >other.py
+	run --separate-stderr egldoctor exec -- python3 other.py
+	[ "$output" = "egl egl" ]
+}
+
+@test "a job that starts its own X server keeps its backends" {
+	printf '%s\n' '#!/bin/sh' 'echo "${MUJOCO_GL-unset} ${PYOPENGL_PLATFORM-unset}"' >inner
+	printf '%s\n' '#!/bin/sh' 'xvfb-run -a ./inner' >job
+	chmod +x inner job
+	run --separate-stderr egldoctor exec -- timeout 50 ./job
+	[ "$output" = "unset unset" ]
+	MUJOCO_GL=glfw run --separate-stderr egldoctor exec -- sh -c 'xvfb-run -a ./inner'
+	[ "$output" = "glfw unset" ]
+}
+
+@test "on an X server without GLX, MuJoCo is sent to EGL, and Qt is left" {
+	user=(xvfb-run -a -s '-screen 0 64x64x24 -extension GLX')
+	run --separate-stderr egldoctor exec --quiet -- sh -c 'echo "$MUJOCO_GL ${QT_QPA_PLATFORM-unset}"'
+	[ "${lines[-1]}" = "egl unset" ]
+}
+
 @test "check flags a backend that cannot work, and two that disagree" {
 	MUJOCO_GL=elg doctor --require render
 	has backend-unusable warning

@@ -1,0 +1,14 @@
+/* What can be read of a command before it runs: its executable, and its own scripts. */
+#pragma once
+
+#include "util/text.h"
+
+/* The real path of what runs for this name: for a script, its interpreter. "" if there is none. */
+const char *command_executable(const char *name);
+/*
+ * The arguments, and the lines of the scripts that they name, less comments. Scripts and Python
+ * modules that those name are read too, if they lie beside them or in the working directory.
+ */
+struct texts command_lines(char *const *command);
+/* The names and paths in a line, without its quotes, options' names and punctuation. */
+struct texts command_words(const char *line);
