@@ -278,12 +278,14 @@ If the set-up failed, a probe with the program's libraries and variables tells
 whether the fault is in the machine, in those, or in the program's own calls. For
 the last, the fix says what to change in the call. A program that tries one way,
 fails, and succeeds another way is healthy. One that is interrupted still gets
-its report, which names the call that it was in.
+its report, which names the call that it was in. The probe runs after the command,
+so start an X server outside it: *xvfb-run egldoctor trace*.
 
 Fixes are tested in that probe. With *--rerun* they are tested on the command
 itself, which then runs up to five more times: once unchanged, and once for each
 fix until one works. Those runs have no time limit, and their stdin, stdout and
-stderr are _/dev/null_. Give it only for a command that is safe to repeat.
+stderr are _/dev/null_. Interrupting one ends them, and the report is still
+written. Give it only for a command that is safe to repeat.
 
 With *--require*, a command that succeeds without getting what is named exits 1.
 So *--require gpu* catches a program that fell back to the CPU.
@@ -306,7 +308,8 @@ and *render* otherwise. An allocated GPU that is unusable is a refusal, unless
 work, for a program that needs only OpenCL or OSMesa.
 
 They probe only allocated GPUs. *exec* probes through the libraries of its
-command, such as those of a conda environment that is not activated.
+command, such as those of a conda environment that is not activated. It looks
+past shells and wrappers such as *timeout* and *srun*.
 
 They apply the verified fixes that the requirement needs, and no others that could
 take something away. They never leave MPS or widen an allocation. Each change is
@@ -331,8 +334,13 @@ Where no display works, unset backend variables are set to send programs to the
 working headless device. Index variables are set when that device is not EGL's
 first, when a mask hides other GPUs, or with *--device*. A value that works is
 never changed, and the others follow it. One that cannot work is replaced, and
-*check* reports it. A script that itself sets MUJOCO_GL or PYOPENGL_PLATFORM to
-osmesa is left to its choice.
+*check* reports it.
+
+*exec* reads the command's arguments, the shell and Python scripts that they name,
+and those that these name or import from beside them, up to 64 files. If one starts
+an X server, or chooses OSMesa, the backends are left to it. Where that is hidden
+deeper, and for *env*, start the server first, as in *xvfb-run egldoctor exec*, or
+set the variable yourself.
 
 moderngl has no variable for its backend: pass backend="egl" to it. robosuite
 accepts only a MUJOCO_EGL_DEVICE_ID that occurs in CUDA_VISIBLE_DEVICES, although

@@ -120,3 +120,26 @@ const char *setup_describe(const struct step *step)
 	}
 	return step_describe(step);
 }
+
+const char *setup_describe_call(const struct step *step)
+{
+	struct texts arguments = {0};
+	FOR_EACH (argument, step->arguments) {
+		if (argument->value && *argument->value &&
+		    !text_matches(argument->value, "0x???????*")) {
+			PUSH(arguments, text_format("%s=%s", argument->name, argument->value));
+		}
+	}
+	return text_format("%s(%s)", step->call, texts_join(arguments, ", "));
+}
+
+int setup_version_asked(const struct step *step)
+{
+	int asked = 0;
+	FOR_EACH (argument, step->arguments) {
+		int number = text_number(text_or(argument->value, "")) % 100;
+		asked += text_has(argument->name, "MAJOR_VERSION") ? 10 * number : 0;
+		asked += text_has(argument->name, "MINOR_VERSION") ? number : 0;
+	}
+	return asked;
+}

@@ -43,3 +43,7 @@ bool setup_needs_window_system(const struct step *step);
 const char *setup_describe(const struct step *step);
 /* An argument's value, or "". */
 const char *setup_argument(const struct step *step, const char *name);
+/* The call with its arguments, less its handles. */
+const char *setup_describe_call(const struct step *step);
+/* The GL version in its attributes, as 10 * major + minor; 0 if there is none. */
+int setup_version_asked(const struct step *step);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/deliver.h"
@@ -20,7 +21,11 @@ int command_trace(const struct options *options)
 	struct report *report = traced_run(options->request, options->arguments);
 	const struct program *program = report->program;
 	if (options->given & OPTION_RERUN) {
-		traced_rerun(report, options->arguments);
+		if (report->findings.len && isatty(STDERR_FILENO)) {
+			deliver_remark(
+				"testing fixes on the command, without its output; Ctrl-C stops that and reports");
+		}
+		program = traced_rerun(report, options->arguments);
 	}
 	bool has_what_is_required =
 		!(report->request->required & ~verdicts_with(report->capabilities, STATUS_PASS));

@@ -55,6 +55,14 @@ SHOWS(context_is_not_shared, !story->ready[GOAL_SHARING])
 SHOWS(has_no_devices, is(step, "num_devices", "0") || is(step, "devices", "0"))
 SHOWS(has_no_room, is(step, "num_entries", "0") && !is(step, "devices", "0") && !is(step, "platforms", "0"))
 SHOWS(has_no_platform, !has(step, "CL_CONTEXT_PLATFORM") && !has(step, "platform_index"))
+SHOWS(was_terminated, story_earlier(story, step, "eglTerminate") &&
+      story_earlier(story, step, "eglInitialize eglTerminate") == story_earlier(story, step, "eglTerminate"))
+SHOWS(has_no_room_for_config, is(step, "config_size", "0") && !is(step, "configs", "0"))
+SHOWS(has_no_buffer, is(step, "buffer", "0"))
+SHOWS(has_odd_type, !is(step, "type", "GL_UNSIGNED_BYTE GL_UNSIGNED_SHORT* GL_FLOAT"))
+SHOWS(has_no_size, is(step, "width", "0 -*") || is(step, "height", "0 -*"))
+SHOWS(has_odd_format, (has(step, "format") && !is(step, "format", "OSMESA_*")) ||
+      (has(step, "OSMESA_FORMAT") && !is(step, "OSMESA_FORMAT", "OSMESA_*")))
 SHOWS(is_certain, true)
 
 #define CONTEXTS "clCreateContext* clGetGLContextInfoKHR"
@@ -66,6 +74,9 @@ static const struct mistake mistakes[] = {
 	 "Check what eglGetPlatformDisplay returns, and pass that."},
 	{"egl*", "EGL_NOT_INITIALIZED", was_not_initialized, "the display is not initialised",
 	 "Call eglInitialize on it first, and eglTerminate only when no thread needs it any more."},
+	{"eglCreate* eglMakeCurrent eglChooseConfig", "EGL_BAD_DISPLAY EGL_BAD_CONTEXT EGL_BAD_SURFACE EGL_BAD_CONFIG", was_terminated,
+	 "eglTerminate has ended the display, and all that was made on it", "Call eglTerminate only when no thread needs the display any more."},
+	{"eglChooseConfig", NULL, has_no_room_for_config, "config_size is 0, although there is a list to fill", "Pass the list's length."},
 	{"eglGetPlatformDisplay*", NULL, device_is_unlisted, "the device is not one that eglQueryDevicesEXT listed",
 	 "Keep the index below the count that it returns, and pass that entry."},
 	{"eglCreateContext", NULL, asks_gl_of_gles,
@@ -109,6 +120,10 @@ static const struct mistake mistakes[] = {
 	 "Use only the options of the OpenCL specification."},
 	{"vkCreateInstance", "VK_ERROR_LAYER_NOT_PRESENT", is_certain, "it asks for a layer that is not installed",
 	 "Ask only for layers that vkEnumerateInstanceLayerProperties lists, or install it."},
+	{"OSMesaCreate*", NULL, has_odd_format, "its format is not one of OSMesa's", "Pass OSMESA_RGBA."},
+	{"OSMesaMakeCurrent", NULL, has_no_buffer, "its buffer is NULL", "Pass memory for width times height pixels."},
+	{"OSMesaMakeCurrent", NULL, has_no_size, "its width or height is below 1", "Pass the buffer's size in pixels."},
+	{"OSMesaMakeCurrent", NULL, has_odd_type, "OSMesa has no such type of pixel", "Pass GL_UNSIGNED_BYTE."},
 
 	{"clBuildProgram", "CL_BUILD_PROGRAM_FAILURE", NULL, "its own kernel does not compile",
 	 "Correct the kernel by the build log, which clGetProgramBuildInfo gives."},

@@ -5,6 +5,7 @@
 
 /* A program that is interrupted sooner than this in a call was only passing through it. */
 #define MIN_HANG_MS 250
+#define MIN_BUILD_HANG_MS 30000
 
 bool step_is_in_software(const struct step *step)
 {
@@ -63,7 +64,7 @@ static bool is_made_up_anywhere(const struct story *story, const struct step *fa
 	return false;
 }
 
-static bool has_got_something(const struct story *story)
+bool story_has_got_something(const struct story *story)
 {
 	for (enum goal goal = 0; goal < GOAL_COUNT; goal++) {
 		if (story->ready[goal]) {
@@ -78,7 +79,7 @@ static bool was_optional(const struct story *story, struct step_list steps, size
 {
 	const struct setup_call *call = setup_call_of(steps.at[at]);
 	if (call->needed == MILESTONE_OPENED && call->goal != GOAL_SHARING &&
-	    has_got_something(story)) {
+	    story_has_got_something(story)) {
 		return true;
 	}
 	for (size_t i = at + 1; call->goal == GOAL_SHARING && i < steps.len; i++) {
@@ -90,10 +91,34 @@ static bool was_optional(const struct story *story, struct step_list steps, size
 	return is_made_up_anywhere(story, steps.at[at]);
 }
 
-static bool stands(const struct story *story, struct step_list steps, size_t at)
+static bool is_passing_through(const struct step *step)
+{
+	return step->status == STATUS_TIMEOUT &&
+	       step->ms < (step_task(step) == STEP_BUILDING ? MIN_BUILD_HANG_MS : MIN_HANG_MS);
+}
+
+/* Going through the platforms, a program has found a device, and has put up with an idle one. */
+static bool is_idle_platform(struct step_list steps, size_t at)
+{
+	bool found = false;
+	size_t idle = 0;
+	FOR_EACH (step, steps) {
+		if (text_is(step->call, steps.at[at]->call)) {
+			found |= !setup_has_failed(step) &&
+				 text_is(setup_argument(step, "device_type"),
+					 setup_argument(steps.at[at], "device_type"));
+			idle += setup_has_failed(step);
+		}
+	}
+	return setup_call_of(steps.at[at])->stage == STAGE_CL_DEVICES &&
+	       !step_is_fatal(steps.at[at]) && found && (idle > 1 || at + 1 < steps.len);
+}
+
+static bool stands(const struct story *story, const struct process *process, struct step_list steps,
+		   size_t at)
 {
 	const struct step *step = steps.at[at];
-	if (!setup_has_failed(step) || (step->status == STATUS_TIMEOUT && step->ms < MIN_HANG_MS)) {
+	if (!setup_has_failed(step) || is_passing_through(step) || is_idle_platform(steps, at)) {
 		return false;
 	}
 	if (step_is_fatal(step) && story->program->status) {
@@ -110,7 +135,8 @@ static bool stands(const struct story *story, struct step_list steps, size_t at)
 	if (setup_needs_window_system(step) && story->ready[GOAL_GRAPHICS]) {
 		return false;
 	}
-	return story->ended_badly || !was_optional(story, steps, at);
+	/* A process that has ended well is not why the command failed. */
+	return (story->ended_badly && process->status != 0) || !was_optional(story, steps, at);
 }
 
 /* Whether a later failure says more than the one that has been chosen so far. */
@@ -137,12 +163,24 @@ static bool outweighs(const struct step *step, const struct step *chosen)
 	return later->needed > earlier->needed;
 }
 
+static bool is_better_cause(const struct story *story, const struct process *process,
+			    const struct step *step)
+{
+	if (!story->failure || (story->process->status == 0 && process->status > 0)) {
+		return true;
+	}
+	if (process->status == 0 && story->process->status > 0) {
+		return false;
+	}
+	return outweighs(step, story->failure);
+}
+
 static void find_failure(struct story *story, const struct process *process)
 {
 	struct step_list steps = own_steps(process);
 	for (size_t i = 0; i < steps.len; i++) {
-		if (stands(story, steps, i) &&
-		    (!story->failure || outweighs(steps.at[i], story->failure))) {
+		if (stands(story, process, steps, i) &&
+		    is_better_cause(story, process, steps.at[i])) {
 			story->failure = steps.at[i];
 			story->process = process;
 		}
@@ -199,13 +237,39 @@ struct story *story_read(const struct program *program)
 bool story_ends_early(const struct story *story)
 {
 	return story->ended_badly && !story->failure && !story->missing &&
-	       !has_got_something(story);
+	       !story_has_got_something(story);
+}
+
+bool story_had_got_there(const struct story *story)
+{
+	FOR_EACH (step, own_steps(story->process)) {
+		if (step == story->failure) {
+			break;
+		}
+		if (story->failure && makes_up_for(step, story->failure)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+bool story_has_opened(const struct story *story, enum api_id api)
+{
+	FOR_EACH (step, own_steps(story->process)) {
+		if (step == story->failure) {
+			break;
+		}
+		if (stage_api(step->stage) == api && setup_reached(step) >= MILESTONE_OPENED) {
+			return true;
+		}
+	}
+	return false;
 }
 
 bool story_is_out_of_room(const struct story *story)
 {
 	int limit = story->process->address_space_kib;
-	return story->ended_badly && !story->failure && has_got_something(story) && limit &&
+	return story->ended_badly && !story->failure && story_has_got_something(story) && limit &&
 	       story->process->address_space_peak_kib > limit / 4 * 3;
 }
 

@@ -17,8 +17,13 @@ struct story {
 };
 
 struct story *story_read(const struct program *program);
+bool story_has_got_something(const struct story *story);
 /* Whether it ended badly before it had anything, with no failure to show for it. */
 bool story_ends_early(const struct story *story);
+/* Whether, before the failure, it already had what the failed call was for. */
+bool story_had_got_there(const struct story *story);
+/* Whether, before the failure, it had a display or a device of this API. */
+bool story_has_opened(const struct story *story, enum api_id api);
 /* Whether it ended badly after its set-up, with most of a limited address space taken. */
 bool story_is_out_of_room(const struct story *story);
 /* The call by which it got only the CPU, or NULL. */

@@ -24,21 +24,35 @@ static enum severity severity_of(const struct story *story, unsigned missed)
 	if (missed || story->missing || story_ends_early(story)) {
 		return SEVERITY_ERROR;
 	}
-	/* A program that ends well may only have looked whether there is a display. */
-	if (!story->failure ||
-	    (!story->program->status && setup_needs_window_system(story->failure))) {
+	/* A program that ends well may only have looked what there is. */
+	bool ended_well = !story->program->status && story->process->status <= 0;
+	if (!story->failure || (ended_well && !step_is_fatal(story->failure))) {
 		return SEVERITY_WARNING;
 	}
 	return SEVERITY_ERROR;
+}
+
+static bool is_set_by_program(const struct story *story, const char *name)
+{
+	const char *then = variables_get(story->process->variables, name);
+	return then && !text_is(then, variables_text(story->program->variables, name));
+}
+
+static bool is_overridden(const struct story *story, const struct change *change)
+{
+	FOR_EACH (variable, change->env) {
+		if (is_set_by_program(story, variable->name)) {
+			return true;
+		}
+	}
+	return false;
 }
 
 /* A fix from outside cannot undo what the program, or a script on the way to it, sets. */
 static void note_own_variables(struct finding *finding, const struct story *story)
 {
 	FOR_EACH (variable, finding->fix->change->env) {
-		const char *then = variables_get(story->process->variables, variable->name);
-		if (then &&
-		    !text_is(then, variables_text(story->program->variables, variable->name))) {
+		if (is_set_by_program(story, variable->name)) {
 			finding->fix->text = text_format(
 				"%s The program, or a script that starts it, sets %s itself, so change it there.",
 				finding->fix->text, variable->name);
@@ -51,7 +65,8 @@ static const char *commands_of(const struct change *change)
 	return texts_join(change_commands(change), "\n");
 }
 
-static void apply_reruns(struct finding *finding, struct trial_list reruns)
+static void apply_reruns(struct finding *finding, const struct story *story,
+			 struct trial_list reruns)
 {
 	struct fix *fix = finding->fix;
 	FOR_EACH (rerun, reruns) {
@@ -71,7 +86,17 @@ static void apply_reruns(struct finding *finding, struct trial_list reruns)
 		if (passed || is_the_fix) {
 			fix_verify(fix, rerun->control == STATUS_FAIL, passed, TESTED_PROGRAM);
 		}
-		if (!passed && is_the_fix) {
+		if (passed && rerun->status) {
+			finding_add_evidence(
+				finding,
+				"with this fix its set-up passes, but the command still exits with %d",
+				rerun->status);
+		}
+		if (!passed && is_the_fix && is_overridden(story, change)) {
+			finding_add_evidence(
+				finding,
+				"this fix cannot be tested from outside, since the program overrides it");
+		} else if (!passed && is_the_fix) {
 			finding_add_evidence(
 				finding,
 				"run again with this fix, the program's set-up still fails");
@@ -102,17 +127,27 @@ static const char *describe_ending(const struct program *program)
 			       : text_format("exited with %d", program->status);
 }
 
-static const char *describe_gains(const struct story *story)
+static const char *describe_endings(const struct story *story)
+{
+	const struct program *program = story->program;
+	int own = story->process->status;
+	if (own < 0 || own == program->status || program->interrupted || !story->process->parent) {
+		return describe_ending(program);
+	}
+	return text_format("exited with %d; the command %s", own, describe_ending(program));
+}
+
+static const char *describe_uses(const struct story *story)
 {
 	static const char *const verbs[GOAL_COUNT] = {
 		"rendered on", "computed on", "shared GL with OpenCL on", "shared GL with CUDA"};
-	struct texts gains = {0};
+	struct texts uses = {0};
 	for (enum goal goal = 0; goal < GOAL_COUNT; goal++) {
 		const struct step *step = story->ready[goal];
 		if (step && goal == GOAL_CUDA_GL) {
-			PUSH(gains, verbs[goal]);
+			PUSH(uses, verbs[goal]);
 		} else if (step) {
-			PUSH(gains,
+			PUSH(uses,
 			     text_format("%s %s%s%s", verbs[goal],
 					 text_or(step->device, "a device"),
 					 goal == GOAL_GRAPHICS
@@ -122,7 +157,7 @@ static const char *describe_gains(const struct story *story)
 					 step_is_in_software(step) ? ", in SOFTWARE" : ""));
 		}
 	}
-	return texts_join(gains, ", ");
+	return texts_join(uses, ", ");
 }
 
 static const char *describe_step(const struct step *step)
@@ -183,6 +218,12 @@ static const char *describe_health(const struct story *story)
 	if (last && last->status == STATUS_TIMEOUT) {
 		return text_format("it was in %s; no graphics set-up failed", last->call);
 	}
+	if (last && story_ends_early(story)) {
+		return text_format(
+			"its last call was %s; no graphics set-up failed",
+			text_append(last->call, ", which ",
+				    text_number(last->result) > 0 ? describe_step(last) : ""));
+	}
 	return last ? "no graphics set-up failed"
 		    : "it made no set-up call, so no graphics set-up failed";
 }
@@ -190,8 +231,7 @@ static const char *describe_health(const struct story *story)
 static struct line_list draw_story(const struct story *story, const struct walk *walk)
 {
 	const struct program *program = story->program;
-	const char *summary =
-		text_append(describe_gains(story), ", and ", describe_ending(program));
+	const char *summary = text_append(describe_uses(story), ", and ", describe_endings(story));
 	struct line_list tree = {0};
 	add_line(&tree, 0, MARK_NONE,
 		 path_base(text_or(story->process->executable, program->executable)),
@@ -217,29 +257,64 @@ static struct line_list draw_story(const struct story *story, const struct walk 
 	return tree;
 }
 
+static void add_later_cause(struct walk *walk, struct cause *cause)
+{
+	if (causes_find(walk->causes, cause->rule, cause->finding->subject)) {
+		return;
+	}
+	PUSH(walk->causes, cause);
+	add_line(&walk->lines, 2, MARK_NONE, "", text_format("and then: %s", cause->rule->title));
+	walk->lines.at[walk->lines.len - 1]->finding = cause->rule->id;
+}
+
+/* With every other fault fixed, the default display may still fail, and its fix has all of theirs.
+ */
+static void add_default_display(struct walk *walk, const struct round *last,
+				const struct story *story)
+{
+	const struct step *display =
+		story->failure ? story_display_of(story, story->failure) : NULL;
+	struct cause *cause =
+		causes_find(last->causes, rules_find(RULE_DEFAULT_FAILS), DEFAULT_DISPLAY);
+	if (!cause || !display || !text_is(display->call, "eglGetDisplay")) {
+		return;
+	}
+	const struct fix *whole = cause->finding->fix;
+	FOR_EACH (earlier, walk->causes) {
+		struct fix *fix = earlier->finding->fix;
+		if (!earlier->fixed_by) {
+			continue;
+		}
+		bool was_verified = fix->verified;
+		if (whole->verified) {
+			fix_use_change(fix, whole->change,
+				       text_append(fix->text, " ",
+						   "These lines also steer the default display."));
+		}
+		fix_verify(fix, was_verified, whole->verified, TESTED_WORKER);
+	}
+	add_later_cause(walk, cause);
+}
+
 /* Faults that show only when the first is fixed would stop the program next. */
-static void add_later_causes(struct walk *walk, const struct round *first, enum api_id api)
+static void add_later_causes(struct walk *walk, const struct round *first,
+			     const struct story *story)
 {
 	if (!walk->causes.len || !walk->causes.at[0]->fixed_by) {
 		return;
 	}
 	for (const struct round *round = first->next; round; round = round->next) {
 		FOR_EACH (later, round->walks) {
-			FOR_EACH (cause,
-				  later->scope.api == api && text_is(later->root->id, ROOT_API)
-					  ? later->causes
-					  : (struct cause_list){0}) {
-				if (!causes_find(walk->causes, cause->rule,
-						 cause->finding->subject)) {
-					PUSH(walk->causes, cause);
-					add_line(&walk->lines, 2, MARK_NONE, "",
-						 text_format("and then: %s", cause->rule->title));
-					walk->lines.at[walk->lines.len - 1]->finding =
-						cause->rule->id;
-				}
+			if (later->scope.api != story_api(story) ||
+			    !text_is(later->root->id, ROOT_API)) {
+				continue;
+			}
+			FOR_EACH (cause, later->causes) {
+				add_later_cause(walk, cause);
 			}
 		}
 	}
+	add_default_display(walk, rounds_last(first->next), story);
 }
 
 static enum capability capability_lost(const struct story *story)
@@ -258,14 +333,19 @@ static enum capability capability_lost(const struct story *story)
 void traced_conclude(struct report *report, const struct round *first, const struct story *story)
 {
 	struct walk walk = *program_walk(first);
-	enum api_id api = story_api(story);
 	unsigned got = story_capabilities(story, offer_has_gpu(first->set));
+	/* A context on which no kernel builds is no pass. */
+	if (story->failure && severity_of(story, 0) == SEVERITY_ERROR &&
+	    !story_had_got_there(story) &&
+	    setup_call_of(story->failure)->needed == MILESTONE_IN_USE) {
+		got &= ~CAP(capability_lost(story));
+	}
 	unsigned missed = report->request->required & ~got;
 	unsigned failed = missed;
 	if (story->failure || story->missing) {
 		failed |= ~got & CAP(capability_lost(story));
 	}
-	add_later_causes(&walk, first, api);
+	add_later_causes(&walk, first, story);
 	report->findings = (struct finding_list){0};
 	FOR_EACH (cause, walk.causes) {
 		cause->finding->severity = severity_of(story, missed);
@@ -273,8 +353,14 @@ void traced_conclude(struct report *report, const struct round *first, const str
 		note_own_variables(cause->finding, story);
 		PUSH(report->findings, cause->finding);
 	}
+	if (walk.causes.len && story_had_got_there(story) && !step_is_fatal(story->failure)) {
+		struct finding *finding = walk.causes.at[0]->finding;
+		finding->summary = text_append(
+			finding->summary, " ",
+			"An earlier call of that kind had worked, so the program may have ended for another reason.");
+	}
 	if (walk.causes.len) {
-		apply_reruns(walk.causes.at[0]->finding, report->reruns);
+		apply_reruns(walk.causes.at[0]->finding, story, report->reruns);
 	}
 	for (enum capability cap = 0; cap < CAP_COUNT; cap++) {
 		enum status otherwise = failed & CAP(cap) ? STATUS_FAIL : STATUS_SKIPPED;

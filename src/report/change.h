@@ -35,6 +35,7 @@ RECORD(proposal, PROPOSAL_FIELDS);
 	F(LIST, proposal, proposals, "What was changed, on top of the trials that were kept before it.", .key = "remedies") \
 	F(VERDICTS, _, capabilities, "The result in fresh workers.") \
 	F(ENUM, status, control, "How the same probe ended without the change; skipped if it was not run.") \
+	F(INT, _, status, "For a rerun, the command's exit status with the change.", .sparse = true) \
 	F(MAYBE, result, result, "Present if the change helped and was kept.", .key = "exam")
 struct trial { TRIAL_FIELDS(MEMBER) };
 RECORD(trial, TRIAL_FIELDS);

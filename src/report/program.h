@@ -9,6 +9,7 @@
 	F(INT, _, parent, "Its parent's ID; 0 for the command's own process.") \
 	F(FLAG, _, forked, "Whether it is a fork that has run no executable of its own.") \
 	F(TEXT, _, executable, "The real path of its executable; for a script, the interpreter's.") \
+	F(INDEX, _, status, "Its exit status, or 128 plus the signal that ended it, if that was seen.") \
 	F(VARIABLES, _, variables, "The known variables at its last failed set-up call, else at its last set-up call, else at its end.", .free_text = true) \
 	F(INT, _, address_space_kib, "The limit that ulimit -v would then have shown; 0 is unlimited.") \
 	F(INT, _, address_space_peak_kib, "Under such a limit, the most that it had taken when it called exit; else 0.") \

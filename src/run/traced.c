@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/mistakes.h"
+#include "diagnose/rules/table.h"
 #include "gpu/capabilities.h"
 #include "gpu/join.h"
 #include "gpu/offer.h"
@@ -108,7 +109,7 @@ static unsigned to_probe(const struct story *story, const struct host *host,
 			 const struct request *request)
 {
 	enum api_id api = story_api(story);
-	if (story->program->interrupted) {
+	if (story->program->interrupted && (!story->failure || step_is_fatal(story->failure))) {
 		return 0;
 	}
 	if (story_ends_early(story)) {
@@ -172,12 +173,14 @@ static void add_properties(const struct report *report, const struct story *stor
 }
 
 static struct report *probe_like(const struct story *story, struct request *request,
-				 struct host *ours, struct host *theirs, unsigned caps)
+				 struct host *ours, struct host *theirs, unsigned caps,
+				 int gl_version)
 {
 	struct request *probe = RECORD_NEW(request);
 	probe->required = caps;
 	probe->timeout = request->timeout;
 	probe->for_command = true;
+	probe->gl_version = gl_version;
 	if (story->failure && story->failure->stage == STAGE_EGL_CONTEXT) {
 		probe->flavor = mistakes_binds_gl(story, story->failure) ? FLAVOR_GL : FLAVOR_GLES;
 	}
@@ -186,7 +189,23 @@ static struct report *probe_like(const struct story *story, struct request *requ
 	add_properties(report, story);
 	probe->also |= caps;
 	probe->required = request->required;
+	report->program = (struct program *)story->program;
+	diagnose(report);
 	return report;
+}
+
+/* A variable may be what holds the GL version down, and only a probe that asks as much shows that.
+ */
+static struct report *probe_and_diagnose(const struct story *story, struct request *request,
+					 struct host *ours, struct host *theirs, unsigned caps)
+{
+	struct report *report = probe_like(story, request, ours, theirs, caps, 0);
+	if (!report->findings.len || !text_is(report->findings.at[0]->id, RULE_VERSION_TOO_LOW)) {
+		return report;
+	}
+	struct report *asking = probe_like(story, request, ours, theirs, caps_of(story_api(story)),
+					   setup_version_asked(story->failure));
+	return asking->findings.len && asking->findings.at[0]->fix->verified ? asking : report;
 }
 
 struct report *traced_run(struct request *request, char **command)
@@ -205,16 +224,18 @@ struct report *traced_run(struct request *request, char **command)
 		look_at_process((struct process *)story->process, theirs);
 	}
 	unsigned caps = to_probe(story, theirs, request);
-	struct report *report = caps ? probe_like(story, request, ours, theirs, caps)
-				     : run_new_report(request, theirs);
+	if (caps) {
+		return probe_and_diagnose(story, request, ours, theirs, caps);
+	}
+	struct report *report = run_new_report(request, theirs);
 	report->program = program;
 	diagnose(report);
 	return report;
 }
 
-/* Whether the set-up went well this time. */
+/* Whether the set-up went well this time. An interrupted run shows nothing. */
 static enum status run_again(const struct report *report, char **command,
-			     const struct change *change)
+			     const struct change *change, const struct program **program)
 {
 	const struct host *host = report->history->result->host;
 	const struct story *before = story_read(report->program);
@@ -229,9 +250,10 @@ static enum status run_again(const struct report *report, char **command,
 	options.silent = true;
 	signals_restore();
 	const struct story *after = story_read(trace_run(command, &options));
-	if (after->program->interrupted) {
-		pool_close();
-		trace_exit_like(after->program);
+	*program = after->program;
+	/* A job that has its context may be stopped: the fix has worked by then. */
+	if (after->program->interrupted && (after->failure || !story_has_got_something(after))) {
+		return STATUS_SKIPPED;
 	}
 	bool fails = after->failure || after->missing || story_ends_early(after);
 	if (story_is_out_of_room(before)) {
@@ -263,27 +285,33 @@ static struct candidate_list changes_to_try(const struct report *report)
 	return candidates;
 }
 
-void traced_rerun(struct report *report, char **command)
+const struct program *traced_rerun(struct report *report, char **command)
 {
-	if (!report->findings.len || report->program->interrupted) {
-		return;
+	const struct program *last = report->program;
+	if (!report->findings.len || last->interrupted) {
+		return report->program;
 	}
 	struct candidate_list candidates = changes_to_try(report);
 	pool_empty();
-	enum status control =
-		candidates.len ? run_again(report, command, RECORD_NEW(change)) : STATUS_SKIPPED;
-	FOR_EACH (candidate, candidates) {
+	enum status control = candidates.len ? run_again(report, command, RECORD_NEW(change), &last)
+					     : STATUS_SKIPPED;
+	FOR_EACH (candidate, control == STATUS_SKIPPED ? (struct candidate_list){0} : candidates) {
 		struct trial *trial = RECORD_NEW(trial);
+		enum status *outcome = &trial->capabilities.of[CAP_RENDER];
 		trial->proposals = candidate->proposals;
 		trial->control = control;
 		if (control == STATUS_FAIL) {
-			trial->capabilities.of[CAP_RENDER] =
-				run_again(report, command, proposals_change(trial->proposals));
+			*outcome = run_again(report, command, proposals_change(trial->proposals),
+					     &last);
+			trial->status = last->interrupted ? 0 : last->status;
 		}
-		PUSH(report->reruns, trial);
-		if (control != STATUS_FAIL || trial->capabilities.of[CAP_RENDER] == STATUS_PASS) {
+		if (control == STATUS_PASS || *outcome != STATUS_SKIPPED) {
+			PUSH(report->reruns, trial);
+		}
+		if (control == STATUS_PASS || *outcome == STATUS_PASS || last->interrupted) {
 			break;
 		}
 	}
 	diagnose(report);
+	return last->interrupted ? last : report->program;
 }

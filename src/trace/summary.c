@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "trace/executable.h"
 #include "util/file.h"
@@ -203,6 +204,11 @@ static struct process *describe(const struct tracee *tracee, int command,
 	process->parent = tracee->id == command ? 0 : tracee->parent;
 	process->forked = tracee->forked;
 	process->executable = tracee->executable;
+	if (tracee->reaped) {
+		int ending = tracee->wait_status;
+		process->status = WIFSIGNALED(ending) ? EXIT_BY_SIGNAL + WTERMSIG(ending)
+						      : WEXITSTATUS(ending);
+	}
 	keep_surroundings(process, tracee->seen == SEEN_NO_CALL ? tracee->now : tracee->at_call,
 			  options);
 	process->address_space_peak_kib = tracee->peak_kib;

@@ -13,7 +13,6 @@
 /* As a shell has them. */
 #define EXIT_NOT_EXECUTABLE 126
 #define EXIT_NOT_FOUND 127
-#define EXIT_BY_SIGNAL 128
 
 static const char *find_command(const char *name, struct variables changes)
 {

@@ -67,6 +67,8 @@ traced() {
 		version-4.6 gl-version-too-low OpenGL 4.5 or less
 		window program-call-wrong eglCreatePbufferSurface
 		negative-size program-call-wrong 0 or more
+		no-room program-call-wrong the list's length
+		terminated program-call-wrong Call eglTerminate only
 		one-surface program-call-wrong both draw and read
 		two-threads program-call-wrong Release it there first
 		default default-display-fails EGL_PLATFORM=surfaceless
@@ -84,6 +86,7 @@ traced() {
 		advises "$advice"
 	done <<-'END'
 		cl-gpu CL_DEVICE_TYPE_ALL
+		cl-from-type CL_DEVICE_TYPE_ALL
 		cl-twice each property once
 		cl-bad-kernel build log
 	END
@@ -136,6 +139,63 @@ traced() {
 	expect '.findings[0] | (.fix.verified | not) and any(.evidence[]; contains("did not fail"))'
 }
 
+@test "--rerun says so when the set-up is fixed and the command still fails" {
+	traced_command --rerun -- sh -c '"$0" default; exit 9' "$CLIENTS/mistaken"
+	expect '.findings[0] | .fix.verified and any(.evidence[]; contains("still exits with 9"))'
+	expect '.tree[0].text | contains("exited with 1; the command exited with 9")'
+}
+
+@test "an interrupted rerun still reports, and counts a set-up that had passed" {
+	user=(sh -c 'export DOCTOR=$$; exec "$@"' -)
+	traced_command --rerun -- sh -c '"$0" default || exit 3; kill "$DOCTOR"; exec sleep 20' "$CLIENTS/mistaken"
+	exits 143
+	expect '.findings[0].fix.tested_on == "program"'
+}
+
+@test "a failure before an interruption is still diagnosed" {
+	user=(sh -c 'export DOCTOR=$$; exec "$@"' -)
+	traced_command -- sh -c '"$0" default; kill "$DOCTOR"; exec sleep 20' "$CLIENTS/mistaken"
+	expect '.program.interrupted == 15'
+	first default-display-fails
+}
+
+@test "a variable that holds a correct program back is the cause" {
+	MESA_GL_VERSION_OVERRIDE=3.0 traced --
+	first bad-variable MESA_GL_VERSION_OVERRIDE
+	verified
+	use_pocl
+	POCL_EXTRA_BUILD_FLAGS=-bogus traced -- cl-kernel
+	first bad-variable POCL_EXTRA_BUILD_FLAGS
+}
+
+@test "a fix for the machine also steers the default display that the program opens" {
+	GALLIUM_DRIVER=d3d12 traced -- default
+	first bad-variable GALLIUM_DRIVER
+	expect '.findings[0].fix | .verified and .env == {GALLIUM_DRIVER: null, EGL_PLATFORM: "surfaceless"}'
+}
+
+@test "an idle OpenCL platform is not why a command fails later" {
+	use_pocl
+	echo libRusticlOpenCL.so.1 >"$T/icd/rusticl.icd"
+	traced_command -- sh -c 'clinfo -l; exit 2'
+	expect '.findings == [] and any(.program.processes[].steps[]; .error == "CL_DEVICE_NOT_FOUND")'
+}
+
+@test "a kernel that does not build fails --require compute, although a script hides that" {
+	use_pocl
+	traced_command --require compute -- sh -c '"$0" cl-bad-kernel; true' "$CLIENTS/mistaken"
+	exits 1
+	caps compute=fail
+}
+
+@test "a GLX version that the server refuses is named, and its ended server is not blamed" {
+	local ask=(wflinfo -p glx -a gl -V 4.6 --profile core)
+	traced_command -- xvfb-run -a "${ask[@]}"
+	first program-call-wrong
+	inside xvfb-run -a "$EGLDOCTOR" trace --json --output "$report" -- "${ask[@]}" || true
+	first gl-version-too-low 4.6
+}
+
 @test "a variable that the program sets for itself is named, and a fix from outside is not verified on it" {
 	traced -- own-variable
 	exits 1
@@ -167,6 +227,8 @@ traced() {
 	first library-too-old
 	verified
 	egldoctor exec -- "$CLIENTS/with-own"
+	ln -s "$CLIENTS/with-own" wrapped
+	egldoctor exec -- timeout 50 env A=1 ./wrapped
 }
 
 @test "a fall to the CPU beside a GPU is a warning, and fails --require gpu" {

@@ -76,7 +76,8 @@ static void choose_config(void)
 	wanted[4] = makes("unknown-attribute") ? 0x1234 : wanted[4];
 	wanted[5] = makes("deep-config") ? 64 : wanted[5];
 	EGLint count = 0;
-	need(eglChooseConfig(display, wanted, &config, 1, &count) && count, "eglChooseConfig");
+	need(eglChooseConfig(display, wanted, &config, !makes("no-room"), &count) && count,
+	     "eglChooseConfig");
 }
 
 static void *take_context(void *passed)
@@ -105,6 +106,9 @@ static void make_context(void)
 	const EGLint size[] = {EGL_WIDTH, makes("negative-size") ? -1 : 4, EGL_HEIGHT, 4, EGL_NONE};
 	EGLSurface surface = eglCreatePbufferSurface(display, config, size);
 	need(surface, "eglCreatePbufferSurface");
+	if (makes("terminated")) {
+		eglTerminate(display);
+	}
 	need(eglMakeCurrent(display, surface, makes("one-surface") ? NULL : surface, context),
 	     "eglMakeCurrent");
 	if (makes("two-threads")) {
@@ -121,6 +125,13 @@ static void use_opencl(void)
 	cl_platform_id platform = NULL;
 	cl_device_id device = NULL;
 	need(!clGetPlatformIDs(1, &platform, NULL), "clGetPlatformIDs");
+	if (makes("cl-from-type")) {
+		const cl_context_properties only[] = {CL_CONTEXT_PLATFORM,
+						      (cl_context_properties)platform, 0};
+		cl_int error = 0;
+		clCreateContextFromType(only, CL_DEVICE_TYPE_GPU, NULL, NULL, &error);
+		need(!error, "clCreateContextFromType");
+	}
 	cl_device_type type = makes("cl-gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL;
 	need(!clGetDeviceIDs(platform, type, 1, &device, NULL), "clGetDeviceIDs");
 	cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -146,8 +157,10 @@ static void use_opencl(void)
 	}
 	need(compute, "clCreateContext");
 	need(clCreateCommandQueue(compute, device, 0, NULL), "clCreateCommandQueue");
-	if (makes("cl-bad-kernel")) {
-		const char *source = "kernel void f(void) { undeclared_name; }";
+	if (makes("cl-bad-kernel") || makes("cl-kernel")) {
+		const char *source = makes("cl-kernel")
+					     ? "kernel void f(void) {}"
+					     : "kernel void f(void) { undeclared_name; }";
 		cl_program program = clCreateProgramWithSource(compute, 1, &source, NULL, NULL);
 		need(!clBuildProgram(program, 0, NULL, NULL, NULL, NULL), "clBuildProgram");
 	}

@@ -172,6 +172,12 @@ static enum answer died_by(const struct scope *scope, struct notes *notes, enum 
 		notes_finding(notes, text_append(scope->culprit, " ", step->call), "%s%s: %s.",
 			      text_or(scope->culprit, "The driver"), place, step_describe(step));
 	finding_add_step(finding, scope, step);
+	if (scope->story && step == scope->story->failure && status == STATUS_TIMEOUT) {
+		finding->summary = text_format("%s had been in %s for %.1f s when it was stopped.",
+					       scope->culprit, step->call, step->ms / 1000);
+		finding->fix->text =
+			"If that was not long, let it run longer. Otherwise look in the kernel log.";
+	}
 	if (scope->driver) {
 		finding_add_evidence(
 			finding, "it is registered by %s, so it takes down every %s program",

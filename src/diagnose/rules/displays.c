@@ -72,9 +72,8 @@ static void propose_steering(const struct scope *scope, struct proposal_list *pr
 static enum answer landing_finding(const struct scope *scope, struct notes *notes,
 				   const char *outcome)
 {
-	struct finding *finding =
-		notes_finding(notes, "EGL_DEFAULT_DISPLAY",
-			      "A program that opens EGL_DEFAULT_DISPLAY %s.", outcome);
+	struct finding *finding = notes_finding(
+		notes, DEFAULT_DISPLAY, "A program that opens EGL_DEFAULT_DISPLAY %s.", outcome);
 	FOR_EACH (name, text_words(DISPLAY_VARIABLES)) {
 		if (variables_get(scope->host->variables, name)) {
 			finding_add_evidence(finding, "%s='%s'", name,
@@ -251,8 +250,7 @@ const struct rule displays_rules[] = {
 	{"default-astray", ROOT_WARNINGS " uses-default-display",
 	 .question = "the default display goes astray?", .also = true, .check = lands_badly},
 	{DEFAULT, "default-astray", .steers = true, .check = goes_on, .propose = propose_steering},
-	{"default-display-fails", DEFAULT, .check = default_fails,
-	 .title = "the default display fails",
+	{RULE_DEFAULT_FAILS, DEFAULT, .check = default_fails, .title = "the default display fails",
 	 .meaning = "A device display works, but eglGetDisplay(EGL_DEFAULT_DISPLAY), which many "
 		    "programs call, looks for a window system or picks a device that fails.",
 	 .advice = "Open a device with eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, ...)."},

@@ -1,6 +1,7 @@
 /* A traced program's call is wrong, or asks for more than this driver has. */
 #include "diagnose/mistakes.h"
 
+#include "api/api.h"
 #include "diagnose/rules/table.h"
 #include "gpu/capabilities.h"
 #include "gpu/choice.h"
@@ -8,18 +9,6 @@
 
 /* The attributes of a config that are a least value. */
 #define SIZES "EGL_*_SIZE EGL_SAMPLES EGL_SAMPLE_BUFFERS"
-
-static const char *describe_call(const struct step *step)
-{
-	struct texts arguments = {0};
-	FOR_EACH (argument, step->arguments) {
-		if (argument->value && *argument->value &&
-		    !text_matches(argument->value, "0x???????*")) {
-			PUSH(arguments, text_format("%s=%s", argument->name, argument->value));
-		}
-	}
-	return text_format("%s(%s)", step->call, texts_join(arguments, ", "));
-}
 
 static enum answer mistake_finding(const struct scope *scope, struct notes *notes,
 				   const char *reason, const char *advice)
@@ -30,21 +19,33 @@ static enum answer mistake_finding(const struct scope *scope, struct notes *note
 		text_replace(setup_describe(step), ", and sets no error", ""), reason);
 	finding->fix->text = advice;
 	finding_add_evidence(finding, "%s",
-			     text_append(describe_call(step), ", from ", step->caller));
+			     text_append(setup_describe_call(step), ", from ", step->caller));
 	if (*step->message) {
 		finding_add_step(finding, scope, step);
 	}
 	return ANSWER_YES;
 }
 
+/* Where the API is broken, there is no display or platform to pass, or any such call fails. */
+static bool had_no_choice(const struct scope *scope)
+{
+	if (scope->api >= API_COUNT || !result_probed(scope->result, scope->api) ||
+	    api_works(scope->set, scope->api)) {
+		return false;
+	}
+	FOR_EACH (step, scope->result->steps) {
+		if (step->code && step->code == scope->step->code &&
+		    text_is(step->call, scope->step->call)) {
+			return true;
+		}
+	}
+	return setup_call_of(scope->step)->needed == MILESTONE_OPENED;
+}
+
 static enum answer arguments_show_mistake(const struct scope *scope, struct notes *notes)
 {
 	const struct mistake *mistake = mistakes_find(scope->story, true);
-	/* Where the API is broken, there is no display or platform to pass. */
-	bool has_no_choice =
-		scope->api < API_COUNT && setup_call_of(scope->step)->needed == MILESTONE_OPENED &&
-		result_probed(scope->result, scope->api) && !api_works(scope->set, scope->api);
-	if (!mistake || has_no_choice) {
+	if (!mistake || had_no_choice(scope)) {
 		return ANSWER_NO;
 	}
 	return mistake_finding(scope, notes, text_format("because %s", mistake->problem),
@@ -66,6 +67,9 @@ static const struct device *probed_device(const struct scope *scope)
 {
 	if (scope->api >= API_COUNT) {
 		return NULL;
+	}
+	if (api_get(scope->api)->has_one_device) {
+		return result_device(scope->result, scope->api, -1, 0);
 	}
 	const struct step *display =
 		scope->api == API_EGL ? story_display_of(scope->story, scope->step) : NULL;
@@ -94,7 +98,7 @@ static enum answer asks_for_window_config(const struct scope *scope, struct note
 		"The program's eglChooseConfig finds no config: %s a window, and a headless display has none.",
 		*type ? "its EGL_SURFACE_TYPE asks for" : "with no EGL_SURFACE_TYPE it asks for");
 	finding->fix->text = "In its attribute list, set EGL_SURFACE_TYPE to EGL_PBUFFER_BIT.";
-	finding_add_evidence(finding, "%s", describe_call(step));
+	finding_add_evidence(finding, "%s", setup_describe_call(step));
 	return ANSWER_YES;
 }
 
@@ -141,12 +145,7 @@ static enum answer asks_for_later_version(const struct scope *scope, struct note
 	const struct step *step = scope->step;
 	const struct device *device = probed_device(scope);
 	const struct context *drawn = device ? device_drawn(device) : NULL;
-	int asked = 0;
-	FOR_EACH (argument, step->arguments) {
-		int number = text_number(text_or(argument->value, "")) % 100;
-		asked += text_has(argument->name, "MAJOR_VERSION") ? 10 * number : 0;
-		asked += text_has(argument->name, "MINOR_VERSION") ? number : 0;
-	}
+	int asked = setup_version_asked(step);
 	bool is_gl = scope->api != API_EGL || mistakes_binds_gl(scope->story, step);
 	if (!drawn || is_gl != (drawn->flavor == FLAVOR_GL) ||
 	    asked <= text_version(drawn->version)) {
@@ -160,7 +159,7 @@ static enum answer asks_for_later_version(const struct scope *scope, struct note
 		setup_describe(step));
 	finding->fix->text = text_format("Ask for %s %d.%d or less, or use a newer driver.", name,
 					 offered / 10, offered % 10);
-	finding_add_evidence(finding, "%s", describe_call(step));
+	finding_add_evidence(finding, "%s", setup_describe_call(step));
 	return ANSWER_YES;
 }
 
@@ -175,14 +174,16 @@ static enum answer asks_for_absent_type(const struct scope *scope, struct notes 
 					device_is_software(device) ? "CPU" : "GPU"));
 	}
 	const char *platform = setup_argument(scope->step, "platform_index");
+	const char *advice = "Try each platform in turn, and fall back to CL_DEVICE_TYPE_ALL.";
+	if (text_is(setup_argument(scope->step, "device_type"), "CL_DEVICE_TYPE_ALL")) {
+		advice = "A platform may have no device: pass over it, and try the others.";
+	}
 	return mistake_finding(
 		scope, notes,
 		text_format("because %s has no device of the type %s",
 			    *platform ? text_format("platform %s", platform) : "its platform",
 			    setup_argument(scope->step, "device_type")),
-		text_format(
-			"Try each platform in turn, and fall back to CL_DEVICE_TYPE_ALL. There are: %s.",
-			texts_join(there, "; ")));
+		text_format("%s There are: %s.", advice, texts_join(there, "; ")));
 }
 
 static bool device_has(const struct device *device, const char *extension)
@@ -208,6 +209,13 @@ static enum answer asks_for_absent_extension(const struct scope *scope, struct n
 					? text_has_word(scope_loader(scope)->extensions, name)
 					: device_has(probed_device(scope), name);
 		texts_add(&absent, is_there ? "" : name);
+	}
+	if (step->stage == STAGE_VK_INSTANCE && absent.len &&
+	    device_has(probed_device(scope), absent.at[0])) {
+		return mistake_finding(
+			scope, notes,
+			text_format("because %s is an extension of the device", absent.at[0]),
+			"Give it to vkCreateDevice, not to vkCreateInstance.");
 	}
 	return mistake_finding(
 		scope, notes,
@@ -267,7 +275,7 @@ const struct rule mistakes_rules[] = {
 	{"config-too-rich", PLAIN, .question = "it asks more than any config has?",
 	 .finding = WRONG, .check = asks_too_much_of_config},
 	{"version-too-high", PLAIN, .question = "it asks for a later version?",
-	 .finding = "gl-version-too-low", .check = asks_for_later_version},
+	 .finding = RULE_VERSION_TOO_LOW, .check = asks_for_later_version},
 	{"type-absent", LIKELY, .question = "it asks for a type of device that is not there?",
 	 .finding = WRONG, .check = asks_for_absent_type},
 	{"extension-absent", LIKELY, .question = "it asks for an extension that is not there?",

@@ -61,6 +61,19 @@ static bool probe_is_alike(const struct scope *scope)
 	return scope->api != API_SHARING || !gl || stage_api(gl->stage) == API_EGL;
 }
 
+/* As when the program's X server has ended with it. */
+static bool probe_stops_sooner(const struct scope *scope)
+{
+	const struct step *failure = scope->story->failure;
+	if (!failure || scope->api >= API_COUNT || !api_get(scope->api)->needs_variable ||
+	    !story_has_opened(scope->story, scope->api)) {
+		return false;
+	}
+	const struct device *device = result_device(scope->result, scope->api, -1, 0);
+	const struct step *probes = device ? device_failure(device) : NULL;
+	return probes && text_is(probes->call, "XOpenDisplay");
+}
+
 static enum answer probe_fails_too(const struct scope *scope, struct notes *notes)
 {
 	enum api_id api = scope->api;
@@ -69,6 +82,10 @@ static enum answer probe_fails_too(const struct scope *scope, struct notes *note
 	}
 	if (!result_probed(scope->result, api == API_SHARING ? API_OPENCL : api)) {
 		return answer_unknown(notes, "no probe was made");
+	}
+	if (probe_stops_sooner(scope)) {
+		return answer_unknown(notes,
+				      "its X server is gone; start that outside egldoctor trace");
 	}
 	bool wants_gpu = !scope->story->failure && !scope->story->missing;
 	if (api_works(scope->set, api) && !(wants_gpu && api_fails(scope->set, api))) {
@@ -168,7 +185,9 @@ static enum answer fails_in_this_process(const struct scope *scope, struct notes
 
 static enum answer dies_in_call(const struct scope *scope, struct notes *notes)
 {
-	if (!step_is_fatal(scope->step)) {
+	/* Xlib's default handler exits when the server refuses a request. */
+	bool is_refusal = scope->step->status == STATUS_EXIT && scope->api == API_GLX;
+	if (!step_is_fatal(scope->step) || is_refusal) {
 		return ANSWER_SKIP;
 	}
 	notes_case(notes, scope)->culprit = path_base(scope->story->process->executable);
@@ -220,6 +239,11 @@ static enum answer fails_unexplained(const struct scope *scope, struct notes *no
 	struct finding *finding = notes_finding(notes, scope->step->call, "In the program, %s.",
 						setup_describe(scope->step));
 	finding_add_step(finding, scope, scope->step);
+	finding_add_evidence(finding, "%s", setup_describe_call(scope->step));
+	if (step_may_be_contention(scope->step) && offer_has_gpu(scope->set)) {
+		finding->fix->text =
+			"The cause is not known. Check that the GPU had free memory at the time.";
+	}
 	return ANSWER_YES;
 }
 
@@ -304,7 +328,7 @@ const struct rule program_rules[] = {
 	 .meaning =
 		 "Nothing was found wrong with the machine, the program's libraries and variables, or the "
 		 "call's arguments.",
-	 .advice = "The cause is not known. Check that the GPU had free memory at the time."},
+	 .advice = "The cause is not known. What the program and its driver printed may show it."},
 	{"program-in-software", SOFTWARE, .weight = WEIGHT_WARNING, .check = stays_in_software,
 	 .title = "the program runs on the CPU",
 	 .meaning =

@@ -264,7 +264,7 @@ const struct rule proofs_rules[] = {
 
 /* These come after the trials, since a variable or a setting may be what brings them about. */
 const struct rule late_proofs_rules[] = {
-	{"gl-version-too-low", ROOT_API, .question = "the version too low?",
+	{RULE_VERSION_TOO_LOW, ROOT_API, .question = "the version too low?",
 	 .check = version_is_too_low, .title = "the GL version is too low",
 	 .meaning = "The driver offers less than --gl-version asks for.",
 	 .advice = "Ask for less, or update the driver."},

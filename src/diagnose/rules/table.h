@@ -14,6 +14,11 @@
 #define ROOT_PROGRAM "program-fails"
 #define ROOT_WARNINGS "anything-else"
 
+/* Findings that other files look for. */
+#define RULE_VERSION_TOO_LOW "gl-version-too-low"
+#define RULE_DEFAULT_FAILS "default-display-fails"
+#define DEFAULT_DISPLAY "EGL_DEFAULT_DISPLAY" /* its subject */
+
 struct rule_list LIST_OF(const struct rule);
 
 struct rule_list rules_all(void);

@@ -94,6 +94,17 @@ static int xcb_error(const struct invocation *invocation, word connection)
 	return has_error && connection ? (int)INVOKE(has_error, connection) : 0;
 }
 
+/* Reads one of the call's outputs; 0 if there is none. */
+static word output(const struct invocation *invocation, enum parameter_kind kind, size_t size)
+{
+	word address = arguments_get(invocation, kind);
+	word value = 0;
+	if (system_readable(address, size) == size) {
+		memcpy(&value, pointer(address), size);
+	}
+	return value;
+}
+
 static bool has_failed(const struct invocation *invocation, word result)
 {
 	const struct call *call = invocation->target->call;
@@ -102,6 +113,11 @@ static bool has_failed(const struct invocation *invocation, word result)
 	}
 	switch (call->returns) {
 	case RETURNS_HANDLE:
+		/* PoCL returns a handle together with an error. */
+		if (call->api == CALLS_OPENCL &&
+		    (int)output(invocation, PARAMETER_OUT_CODE, sizeof(int32_t)) < 0) {
+			return true;
+		}
 		return !result || (call->api == CALLS_XCB && xcb_error(invocation, result));
 	case RETURNS_BOOL:
 		return (int)result == 0;
@@ -113,17 +129,6 @@ static bool has_failed(const struct invocation *invocation, word result)
 	default:
 		return false;
 	}
-}
-
-/* Reads one of the call's outputs; 0 if there is none. */
-static word output(const struct invocation *invocation, enum parameter_kind kind, size_t size)
-{
-	word address = arguments_get(invocation, kind);
-	word value = 0;
-	if (system_readable(address, size) == size) {
-		memcpy(&value, pointer(address), size);
-	}
-	return value;
 }
 
 static int failure_code(const struct invocation *invocation, word result, int error)
