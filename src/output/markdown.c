@@ -70,7 +70,11 @@ static void write_machine(const struct sink *sink, const struct report *report)
 
 void write_markdown(const struct sink *sink, const struct report *report)
 {
-	fprintf(sink->file, "### egldoctor: %s %s\n\n", caps_join(report->request->required, ", "),
+	unsigned required = report->request->required;
+	unsigned named = report->ok ? required
+				    : required & ~verdicts_with(report->capabilities, STATUS_PASS);
+	fprintf(sink->file, "### egldoctor: %s %s\n\n",
+		text_or(caps_join(named, ", "), report->program ? "the set-up" : "the check"),
 		report->ok ? "passes" : "fails");
 	write_fenced(sink, report, write_text);
 	fputs("\n<details><summary>The machine and the failed calls</summary>\n\n", sink->file);

@@ -27,6 +27,15 @@ static void add_name(struct secrets *secrets, const char *name, const char *repl
 	}
 }
 
+/* A directory service's name has a domain, which paths leave out: name@domain or DOMAIN\name. */
+static void add_user(struct secrets *secrets, const char *name)
+{
+	add_name(secrets, name, "USER");
+	FOR_EACH (part, text_split(name, "@\\")) {
+		add_name(secrets, part, "USER");
+	}
+}
+
 static void add_host(struct secrets *secrets, const char *name)
 {
 	add_name(secrets, name, "HOST");
@@ -58,9 +67,9 @@ static struct secrets find_secrets(struct report *report)
 	if (*display != '/') {
 		add_host(&secrets, text_cut(display, strcspn(display, ":")));
 	}
-	add_name(&secrets, host->user, "USER");
+	add_user(&secrets, host->user);
 	FOR_EACH (user, host->other_users) {
-		add_name(&secrets, user, "USER");
+		add_user(&secrets, user);
 	}
 	record_map_texts(report_type(), report, &(struct text_map){note_homes, &secrets});
 	FOR_EACH (gpu, report->gpus) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -163,6 +164,8 @@ bool output_file_write(const char *path, const char *bytes, size_t size)
 	if (exists && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0) {
 		return false;
 	}
+	/* So that a limit on file size is an error, and leaves nothing behind. */
+	signal(SIGXFSZ, SIG_IGN);
 	enum replacement result = replace(path, exists ? &old : NULL, bytes, size);
 	if (result != REPLACING_IMPOSSIBLE) {
 		return result == REPLACED;

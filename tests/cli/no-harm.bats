@@ -227,3 +227,9 @@ on_a_host() {
 	says mesa-opencl-icd
 	never_says intel-opencl-icd
 }
+
+@test "redaction removes a domain account's name where a path has only part of it" {
+	jq '.host.user = "zelda@acme.example" | .host.variables.LD_LIBRARY_PATH = "/scratch/zelda/lib"' "$FIXTURES/nvidia/healthy.json" >named.json
+	run egldoctor show --format markdown named.json
+	never_says zelda
+}

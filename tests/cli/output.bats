@@ -60,3 +60,11 @@ LINE=("$EGLDOCTOR" show "$FIXTURES/nvidia/zero-copy.json" --format line)
 	exits 2
 	[ ! -s open/read-only ]
 }
+
+@test "--output leaves nothing behind under a limit on file size" {
+	mkdir out
+	echo old >out/one
+	run bash -c 'ulimit -f 1; exec "$0" show --json --output out/one "$1"' "$EGLDOCTOR" "$FIXTURES/nvidia/zero-copy.json"
+	exits 2
+	[ "$(ls -A out) $(cat out/one)" = "one old" ]
+}

@@ -223,3 +223,8 @@ bad_reports() {
 	run --separate-stderr prlimit --as=100000000 "$EGLDOCTOR" show ticks.json --format markdown
 	exits 1
 }
+
+@test "Markdown's heading names only what fails" {
+	run "$EGLDOCTOR" show --format markdown --require render,interop "$H100"
+	[ "${lines[0]}" = "### egldoctor: interop fails" ]
+}
