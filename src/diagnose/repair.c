@@ -200,6 +200,11 @@ struct repair repair_for_machine(const struct report *report)
 			add_fix(&repair, finding->fix, finding->summary);
 		}
 	}
+	if ((report->request->required & CAP(CAP_GLX)) &&
+	    !*host_variable(result->host, "DISPLAY")) {
+		PUSH(repair.remarks,
+		     "GLX needs an X server: start programs, and egldoctor, under xvfb-run -a.");
+	}
 	return repair;
 }
 

@@ -1,12 +1,14 @@
 #include "host/owners.h"
 
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "quirks/drivers.h"
 #include "quirks/packages.h"
 #include "util/file.h"
 
 #define DATABASE "/var/lib/dpkg"
+#define LIBRARY_LISTS "lib*.list mesa*.list ocl-icd*.list zlib*.list"
 #define MAX_LIST_SIZE (64 << 20)
 
 /* "libgbm1" for .../libgbm1:amd64.list. */
@@ -25,17 +27,35 @@ static bool list_has(const char *list, const char *text)
 	return found;
 }
 
-const char *owners_find(const char *path)
+static const char *find_among(const char *path, const char *lists)
 {
 	/* A package may list a file under /lib that is really under /usr/lib. */
 	const char *line =
 		text_format("%s\n", text_starts(path, "/usr/") ? path + strlen("/usr") : path);
-	FOR_EACH (list, file_list(DATABASE "/info", "*.list")) {
+	FOR_EACH (list, file_list(DATABASE "/info", lists)) {
 		if (list_has(list, line)) {
 			return package_of(list);
 		}
 	}
 	return "";
+}
+
+const char *owners_find(const char *path)
+{
+	return find_among(path, "*.list");
+}
+
+const char *owners_find_library(const char *name)
+{
+	struct utsname system = {0};
+	if ((strchr(name, '/') && !text_matches(name, "/usr/lib/* /lib/*")) ||
+	    uname(&system) != 0) {
+		return "";
+	}
+	const char *folder = text_ends(name, "_dri.so") ? "/dri" : "";
+	return find_among(
+		text_format("/lib/%s-linux-gnu%s/%s", system.machine, folder, path_base(name)),
+		LIBRARY_LISTS);
 }
 
 static const char *version_of(const char *package)

@@ -5,5 +5,7 @@
 
 /* The package's name, or "". */
 const char *owners_find(const char *path);
+/* The same for a library of this name in the system's own directory, whether it is there or not. */
+const char *owners_find_library(const char *name);
 /* Records the package that owns the libraries of the running proprietary kernel module. */
 void owners_find_driver(struct host *host);

@@ -16,12 +16,22 @@ static struct texts install_commands(const struct repair *repair, struct install
 {
 	struct texts commands = {0};
 	how.unattended = true;
-	if (repair->packages.len) {
-		PUSH(commands, package_command(repair->manager, repair->packages, how));
+	struct texts fresh = repair->packages;
+	struct texts again = {0};
+	/* apt's --reinstall also installs what is not there yet. */
+	if (repair->damaged.len && repair->manager == MANAGER_APT) {
+		again = text_words(texts_join(fresh, " "));
+		fresh = (struct texts){0};
+	}
+	FOR_EACH (name, repair->damaged) {
+		texts_add(&again, name);
+	}
+	if (fresh.len) {
+		PUSH(commands, package_command(repair->manager, fresh, how));
 	}
 	how.reinstall = true;
-	if (repair->damaged.len) {
-		PUSH(commands, package_command(repair->manager, repair->damaged, how));
+	if (again.len) {
+		PUSH(commands, package_command(repair->manager, again, how));
 	}
 	return commands;
 }
@@ -39,6 +49,9 @@ struct texts write_shell_script(const struct sink *sink, const struct repair *re
 		PUSH(remarks, remark);
 	}
 	fputs("#!/bin/sh\nset -eu\n", sink->file);
+	if (repair->commands.len) {
+		fputs("umask 022\n", sink->file);
+	}
 	/* Piped to sh, the rest of the script is on the input, where an installer would eat it. */
 	FOR_EACH (command, install_commands(repair, (struct install){.sudo = host->uid != 0})) {
 		fprintf(sink->file, "{ %s; } </dev/null\n", command);

@@ -19,6 +19,7 @@ RECORD(library_file, LIBRARY_FILE_FIELDS);
 	F(TEXT, _, wanted_by, "The library that asks for it at run time.") \
 	F(TEXT, _, path, "The real path that loaded.") \
 	F(TEXT, _, error, "What dlerror said.") \
+	F(TEXT, _, package, "The installed package that lists the file which the error blames, where that file is gone.") \
 	F(FLAG, _, has_entry, "Whether it exports what the loader looks for.") \
 	F(FLAG, _, after_gl, "Whether it fails only in a process that has loaded GL.") \
 	F(LIST, library_file, files, "Files on disk with the name that the error blames, or that have the symbol which it misses.", .key = "copies")

@@ -37,6 +37,9 @@ static void find_files(const struct result *result, const struct loader *loader,
 	if (*library->name) {
 		library->files = libraries_find_blamed(result->host, library, hints);
 	}
+	if (library_error(library) == LOAD_NOT_FOUND && !library->files.len) {
+		library->package = owners_find_library(library_blamed(library));
+	}
 }
 
 static struct library *add_dependency(const struct result *result, enum api_id api,

@@ -47,6 +47,8 @@ static void advise_source(struct finding *finding, const struct scope *scope)
 	enum api_id api = scope->api < API_COUNT ? scope->api : API_OPENCL;
 	if (bad && *bad->package) {
 		fix_reinstall(finding->fix, scope->host, bad->package);
+	} else if (*scope->library->package && !owner->proprietary) {
+		fix_reinstall(finding->fix, scope->host, scope->library->package);
 	} else if (owner->proprietary) {
 		fix_install_driver(finding->fix, scope->host, api, owner->vendor_id, "");
 	} else if (package_for_library(blamed) && !bad) {
