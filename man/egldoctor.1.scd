@@ -232,7 +232,8 @@ memory and who holds it, the compute mode, the fabric, and a pending reset.
 
 *--output* _FILE_
 	Write the result to anything that a shell's *>* could. A plain file is
-	replaced in one step, and keeps its owner and mode. An open stream, such as
+	replaced in one step, and keeps its owner and mode; its other hard links keep
+	the old content. An open stream, such as
 	_/dev/stdout_, is appended to.
 
 *--verbose*
@@ -421,6 +422,10 @@ A report may be 8 MiB and 2048 levels deep. It must be UTF-8; a byte order mark
 and CRLF are accepted. A manifest may be 1 MiB. A driver that lists more than 256
 devices is taken to be broken. A log for *explain* may be of any size. *trace*
 keeps the first and the last 2 MiB of a program's events.
+
+The probes do not unload the drivers, so a crash at a program's exit is not seen.
+Kernels are compiled in an empty cache, so a damaged entry in yours is not seen
+either.
 
 Under *ulimit -n* below 64, when a driver fails under a very low limit on
 processes, or when its workers get no CPU, egldoctor exits 2, since the limit and

@@ -34,6 +34,9 @@ struct api {
 	const char *driver_names;    /* patterns of the file names of drivers */
 	const char *manifest_folder; /* below /etc, /usr/share and other prefixes */
 	const char *manifest_suffix;
+	const char
+		*bad_manifest_words;  /* what the loader says before the path of one, if anything */
+	const char *all_layers_off;   /* NAME=VALUE, where there are layers */
 	const char *system_directory; /* where root registers a driver */
 	/* Given the loader's path, fills in its kind, its search path and what it will find there.
 	 */

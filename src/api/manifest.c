@@ -147,12 +147,16 @@ static const char *why_unreadable(const char *path, int error)
 	return error == EINVAL ? "not a regular file" : strerror(error);
 }
 
-const char *manifest_library_path(const char *manifest, const char *library)
+/* Vulkan's loader looks beside a link to the manifest, and glvnd beside the file itself. */
+static const char *library_path(const char *manifest, const char *library, enum loader_kind kind)
 {
 	if (*library == '/' || !strchr(library, '/')) {
 		return library;
 	}
-	return text_format("%s/%s", path_directory(file_real_path(manifest)), library);
+	return text_format(
+		"%s/%s",
+		path_directory(kind == LOADER_VULKAN ? manifest : file_real_path(manifest)),
+		library);
 }
 
 struct driver *manifest_read(const char *path, enum loader_kind kind)
@@ -169,7 +173,7 @@ struct driver *manifest_read(const char *path, enum loader_kind kind)
 		driver->detail = why_unreadable(path, file.error);
 	}
 	if (is_json(kind)) {
-		driver->library->name = manifest_library_path(path, driver->library->name);
+		driver->library->name = library_path(path, driver->library->name, kind);
 	}
 	return driver;
 }

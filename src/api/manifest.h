@@ -10,5 +10,3 @@ struct driver *manifest_read(const char *path, enum loader_kind kind);
 void manifest_parse(struct driver *driver, struct content file, enum loader_kind kind);
 /* A JSON manifest that names the library. `more` is further members of ICD, or "". */
 const char *manifest_json(const char *library, const char *more);
-/* A library path in a JSON manifest, as the loader resolves it. */
-const char *manifest_library_path(const char *manifest, const char *library);

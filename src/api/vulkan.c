@@ -225,6 +225,8 @@ const struct api api_vulkan = {
 		"libvulkan_*.so* libGLX_nvidia.so* libEGL_nvidia.so* amdvlk*.so libvk_swiftshader.so libmali*.so*",
 	.manifest_folder = "vulkan/icd.d",
 	.manifest_suffix = ".json",
+	.bad_manifest_words = "Failed to parse JSON file ",
+	.all_layers_off = "VK_LOADER_LAYERS_DISABLE=~implicit~",
 	.system_directory = "/etc/vulkan/icd.d",
 	.find_drivers = find_drivers,
 	.read_manifest = read_manifest,

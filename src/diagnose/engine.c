@@ -189,6 +189,9 @@ static const struct round *round_that_answers(const struct walker *walker, struc
 static enum answer answer_without_help(const struct walker *walker, struct place at,
 				       struct notes *notes)
 {
+	if (walker->helping && walker->helping->kept->proposals.at[0]->kind == CHANGE_NOTHING) {
+		return ANSWER_SKIP;
+	}
 	for (const struct round *round = walker->round; round; round = round->next) {
 		FOR_EACH (trial, round->trials) {
 			const struct proposal *tried = proposal_for(trial, at.rule);
@@ -211,8 +214,9 @@ static bool is_refuted(const struct walker *walker, struct place at, const struc
 	if (!walker->helping || proposal_for(walker->helping->kept, at.rule)) {
 		return false;
 	}
-	/* No change for another fault fixes what only the host can. */
-	if (finding->fix->outside && api_works(walker->helping->next->set, at.scope->api)) {
+	/* No change for another fault fixes what only the host can, and it outweighs a guess. */
+	if ((finding->fix->outside || at.scope->is_guess) &&
+	    api_works(walker->helping->next->set, at.scope->api)) {
 		return true;
 	}
 	const struct rule *rule = rules_finding_of(at.rule);
@@ -367,6 +371,9 @@ static void take_walk(struct round *round, struct walk *walk, bool facts_only)
 	struct walker walker = {round, walk, round_that_helps(round, &walk->scope),
 				.facts_only = facts_only};
 	walk->scope.fixed_by_trial = walker.helping != NULL;
+	walk->scope.fixed_by_exclusion =
+		walker.helping &&
+		walker.helping->kept->proposals.at[0]->kind == CHANGE_EXCLUDE_DRIVER;
 	walk->lines = (struct line_list){0};
 	walk->causes = (struct cause_list){0};
 	visit(&walker, (struct place){walk->root, &walk->scope, NULL});

@@ -33,6 +33,7 @@ struct scope {
 	const struct own_libraries *own;
 	const struct story *story; /* of a traced program */
 	bool for_proposals;        /* the walk only gathers changes to try */
+	bool fixed_by_exclusion;   /* a driver was left out, and that has helped here */
 	bool fixed_by_trial;       /* some change has helped here */
 
 	enum api_id api;

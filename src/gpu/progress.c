@@ -88,6 +88,11 @@ static struct health health_of(const struct gpu_set *set, enum api_id api, bool 
 enum progress progress_in(const struct gpu_set *before, const struct gpu_set *after,
 			  enum api_id api)
 {
+	/* While the loader dies, what a driver does alone helps no program. */
+	if (api < API_COUNT && loader_is_split(before->result->loaders[api]) &&
+	    loader_is_split(after->result->loaders[api])) {
+		return PROGRESS_NONE;
+	}
 	bool has_gpus = before->counted.len || after->counted.len;
 	struct health old = health_of(before, api, has_gpus);
 	struct health now = health_of(after, api, has_gpus);

@@ -78,6 +78,9 @@ static const struct complaint complaints[] = {
 	 "*cannot?find?-l* *unable?to?find?library?-l* *cannot?find?crt*.o*",
 	 "The OpenCL driver links each kernel, and the C library's development files are missing",
 	 "Install the C library's development files."},
+	{COMPLAINT_NO_LINKER, "*Executable??ld*doesn't?exist*",
+	 "The OpenCL driver links each kernel, and the linker, ld, is missing",
+	 "Install binutils."},
 };
 
 static const struct {

@@ -65,6 +65,7 @@ enum complaint_kind {
 	COMPLAINT_TOO_OLD,
 	COMPLAINT_UNSUPPORTED,
 	COMPLAINT_DEVELOPMENT_FILES,
+	COMPLAINT_NO_LINKER,
 };
 
 /* What a driver says when it fails, and what that means. */

@@ -59,6 +59,8 @@ const struct package packages[] = {
 	 {"mesa-opencl-icd", "mesa-libOpenCL", "Mesa-libRusticlOpenCL", "opencl-mesa", ""}, .gpu_only = true},
 	{API_OPENCL, PACKAGE_DEVELOPMENT, "the C library's development files", "libm.so",
 	 .names = {"libc6-dev", "glibc-devel", "glibc-devel", "glibc", ""}},
+	{API_OPENCL, PACKAGE_DEVELOPMENT, "binutils", "ld",
+	 .names = {"binutils", "binutils", "binutils", "binutils", "binutils"}},
 
 	{API_VULKAN, PACKAGE_LOADER, "the Vulkan loader", "libvulkan.so.1",
 	 .names = {"libvulkan1", "vulkan-loader", "libvulkan1", "vulkan-icd-loader", "libvulkan-loader"}},

@@ -275,6 +275,20 @@ static bool run_round(struct report *report, enum api_id api)
 	return kept;
 }
 
+/* Leaving out the only driver that has a device fixes nothing, and makes a fault of our own. */
+static void undo_useless_exclusion(struct report *report, enum api_id api)
+{
+	struct trial *last = NULL;
+	FOR_EACH (trial, report->history->trials) {
+		last = trial->result ? trial : last;
+	}
+	if (last && api < API_COUNT && last->proposals.at[0]->api == api &&
+	    last->proposals.at[0]->kind == CHANGE_EXCLUDE_DRIVER &&
+	    !last->result->devices[api].len) {
+		last->result = NULL;
+	}
+}
+
 void trials_run(struct report *report)
 {
 	int rounds = 0;
@@ -282,5 +296,6 @@ void trials_run(struct report *report)
 		while (rounds < MAX_ROUNDS && run_round(report, api)) {
 			rounds++;
 		}
+		undo_useless_exclusion(report, api);
 	}
 }

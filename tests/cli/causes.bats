@@ -460,3 +460,39 @@ old_libstdcxx() {
 	doctor --require gpu
 	first library-missing "where the dynamic linker does not look"
 }
+
+@test "a driver that crashes the loader is the first finding, whatever the others need" {
+	code='__attribute__((constructor)) static void f(void) { *(volatile int *)0 = 0; }' library "$T/lib/libpocl.so.2"
+	use_pocl
+	echo "$T/lib/libpocl.so.2" >"$T/icd/pocl.icd"
+	echo libRusticlOpenCL.so.1 >"$T/icd/rusticl.icd"
+	echo libMesaOpenCL.so.1 >"$T/icd/mesa.icd"
+	doctor --require compute
+	first driver-crash libpocl.so.2
+	expect '[.findings[] | select(.id == "driver-crash" or .id == "drivers-clash")] | length == 1'
+}
+
+@test "a file that an installed package has lost is installed again" {
+	hide_library libglapi.so
+	doctor --require render
+	first dependency-missing libglapi
+	advises "--reinstall libglapi-mesa"
+}
+
+@test "PoCL without a linker is told to install one" {
+	use_pocl
+	add_mount --ro-bind /dev/null "$(realpath "$(command -v ld)")"
+	doctor --require compute
+	first development-files-missing linker
+	advises binutils
+}
+
+@test "PoCL's own cache folder is unusable, in a cache that is not" {
+	use_pocl
+	mkdir -p "$T/cache"
+	unset POCL_CACHE_DIR
+	touch "$T/cache/pocl"
+	XDG_CACHE_HOME=$T/cache doctor --require compute
+	first setting-needed pocl
+	verified
+}

@@ -58,3 +58,14 @@ load helpers
 	doctor --require render --strict
 	exits 1
 }
+
+@test "an X server that does not answer is named, and not the driver" {
+	Xvfb -displayfd 4 4>"$T/number" 3>&- 2>/dev/null &
+	local server=$!
+	until [ -s "$T/number" ]; do sleep 0.02; done
+	kill -STOP "$server"
+	DISPLAY=:$(cat "$T/number") doctor --require glx --timeout 1
+	kill "$server"
+	kill -CONT "$server"
+	first no-x-server "does not answer"
+}

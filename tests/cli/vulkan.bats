@@ -143,6 +143,55 @@ layer() {
 	expect '.findings[0].fix.env == {DISABLE_BAD: "1"}'
 }
 
+@test "two layers that crash are turned off together, and no driver is blamed" {
+	layer BAD '__attribute__((constructor)) static void f(void) { *(volatile int *)0 = 0; }'
+	layer WORSE '__attribute__((constructor)) static void f(void) { *(volatile int *)0 = 0; }'
+	cured layer-breaks VK_LAYER_WORSE
+}
+
+@test "a library that takes several drivers down is the one finding" {
+	code='__attribute__((constructor)) static void f(void) { *(volatile int *)0 = 0; }' library "$T/lib/libdrm.so.2" -Wl,-soname,libdrm.so.2
+	LD_LIBRARY_PATH=$T/lib cured library-shadowed "$T/lib"
+}
+
+@test "a layer's manifest at which the loader gives up is named" {
+	mkdir -p "$HOME/.local/share/vulkan/implicit_layer.d"
+	echo '{"file_format_version": "1.0.0", "layer": {' >"$HOME/.local/share/vulkan/implicit_layer.d/cut.json"
+	! vk_client env || skip "this loader passes over such a manifest"
+	named manifest-invalid cut.json
+}
+
+@test "a relative library is sought beside the link to a manifest, as the loader does" {
+	only_vulkan_in "$T/vulkan"
+	ln -s "$LIBDIR/libvulkan_lvp.so" "$T/lib/"
+	vk_manifest ./libvulkan_lvp.so >"$T/lib/lvp.json"
+	ln -s "$T/lib/lvp.json" "$T/vulkan/"
+	run vk_client env
+	exits 1
+	doctor --require vulkan
+	first library-missing libvulkan_lvp.so
+}
+
+@test "with no GPU and only GPUs' drivers, a driver is missing" {
+	hide_library libvulkan_lvp
+	only_vulkan_in "$T/vulkan"
+	vk_manifest "$LIBDIR/libvulkan_radeon.so" >"$T/vulkan/radeon.json"
+	doctor --require vulkan
+	replay "$report" '.host.pci_visible = true'
+	first driver-not-installed
+}
+
+@test "a truncated lavapipe is not fixed by leaving it out" {
+	only_vulkan_in "$T/vulkan"
+	head -c 100000 "$LIBDIR/libvulkan_lvp.so" >"$T/lib/libvulkan_lvp.so"
+	hide_library libvulkan_lvp
+	vk_manifest "$T/lib/libvulkan_lvp.so" >"$T/vulkan/lvp.json"
+	vk_manifest "$LIBDIR/libvulkan_radeon.so" >"$T/vulkan/radeon.json"
+	doctor --require vulkan
+	first library-invalid truncated
+	errors 1
+}
+
 @test "a layer's switch is never a variable that means more, or shell code" {
 	layer BAD '__attribute__((constructor)) static void f(void) { *(volatile int *)0 = 0; }'
 	for name in 'A;touch pwned' LD_PRELOAD CUDA_VISIBLE_DEVICES; do

@@ -38,8 +38,33 @@ static struct texts drivers_that_live_alone(const struct loader *loader)
 	return names;
 }
 
+static size_t count_dying(const struct loader *loader)
+{
+	size_t dying = 0;
+	FOR_EACH (driver, loader->drivers) {
+		dying += step_is_fatal(driver->alone->failure);
+	}
+	return dying;
+}
+
+/* Drivers that one change saves, or that all die, share a cause such as a layer or a library. */
+static bool deaths_share_a_cause(const struct scope *scope)
+{
+	if (scope->api >= API_COUNT || scope->device || scope->fixed_by_exclusion) {
+		return false;
+	}
+	const struct loader *loader = scope_loader(scope);
+	if (scope->fixed_by_trial) {
+		return count_dying(loader) > 1;
+	}
+	return count_dying(loader) > 2 && !drivers_that_live_alone(loader).len;
+}
+
 static enum answer one_dies_alone(const struct scope *scope, struct notes *notes)
 {
+	if (deaths_share_a_cause(scope)) {
+		return answer_unknown(notes, "several do, so probably none is to blame");
+	}
 	struct texts dying = {0};
 	FOR_EACH (driver, scope_loader(scope)->drivers) {
 		if (step_is_fatal(driver->alone->failure)) {
@@ -73,7 +98,7 @@ static void propose_leaving_out(const struct scope *scope, struct proposal_list 
 static enum answer die_together(const struct scope *scope, struct notes *notes)
 {
 	struct texts survivors = drivers_that_live_alone(scope_loader(scope));
-	if (survivors.len < 2) {
+	if (survivors.len < 2 || count_dying(scope_loader(scope))) {
 		return ANSWER_SKIP;
 	}
 	const char *names = texts_join(survivors, ", ");
@@ -141,6 +166,10 @@ static enum answer something_else_dies(const struct scope *scope, struct notes *
 static enum answer is_death(const struct scope *scope, struct notes *notes)
 {
 	(void)notes;
+	/* Where no driver is to blame and a change helps, the change names the cause. */
+	if (scope->fixed_by_trial && !scope->story && deaths_share_a_cause(scope)) {
+		return ANSWER_SKIP;
+	}
 	return step_is_fatal(scope->step) ? ANSWER_YES : ANSWER_SKIP;
 }
 
@@ -177,6 +206,10 @@ static enum answer died_by(const struct scope *scope, struct notes *notes, enum 
 					       scope->culprit, step->call, step->ms / 1000);
 		finding->fix->text =
 			"If that was not long, let it run longer. Otherwise look in the kernel log.";
+	}
+	if (deaths_share_a_cause(scope)) {
+		finding->fix->text =
+			"Every driver dies, so look at what they all load: layers and libraries.";
 	}
 	if (scope->driver) {
 		finding_add_evidence(

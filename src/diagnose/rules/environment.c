@@ -137,8 +137,9 @@ static void propose_cache(const struct scope *scope, struct proposal_list *propo
 			  const struct driver_quirks *driver)
 {
 	const struct host *host = scope->host;
-	if (!*host->cache_problem || !*host->fix_directory ||
-	    *host_variable(host, driver->cache_variable)) {
+	/* The driver's own folder may be another user's, as after a run under sudo. */
+	bool is_suspect = *host->cache_problem || (!scope->device && !scope->set->counted.len);
+	if (!is_suspect || !*host->fix_directory || *host_variable(host, driver->cache_variable)) {
 		return;
 	}
 	/* Moving every program's cache costs nothing only where there can be none. */
@@ -148,7 +149,10 @@ static void propose_cache(const struct scope *scope, struct proposal_list *propo
 			     text_format("Set %s.", variable));
 	proposal->summary = text_format(
 		"%s %s, and the driver cannot work without a cache. %s or XDG_CACHE_HOME moves it.",
-		host->cache_directory, host->cache_problem, driver->cache_variable);
+		*host->cache_problem
+			? host->cache_directory
+			: text_append(host->cache_directory, "/", driver->cache_folder),
+		text_or(host->cache_problem, "is unusable"), driver->cache_variable);
 	change_set(proposal->change, variable, text_format("%s/cache", host->fix_directory));
 }
 

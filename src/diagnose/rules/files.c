@@ -185,6 +185,12 @@ static enum answer manifest_is_flawed(const struct scope *scope, struct notes *n
 		notes_finding(notes, driver->manifest, "%s %s, so the loader %s.", driver->manifest,
 			      text_append(flaw_texts[driver->flaw], ": ", driver->detail),
 			      driver->flaw == FLAW_STALLS ? "never returns" : "drops it");
+	const char *variable = scope_loader(scope)->override;
+	if (!*name && text_has(host_variable(scope->host, variable), driver->manifest)) {
+		finding->fix->text =
+			text_format("%s names it. Correct that variable, or unset it.", variable);
+		return ANSWER_YES;
+	}
 	if (!*name) {
 		finding->fix->text =
 			"Make it readable, restore it from the driver's package, or remove it.";
@@ -202,7 +208,9 @@ static void propose_new_manifest(const struct scope *scope, struct proposal_list
 	const struct library *library = driver->library;
 	bool trusted = !strchr(library->name, '/') ||
 		       (library->files.len && library->files.at[0]->trusted);
-	if (driver->flaw == FLAW_STALLS) {
+	bool may_stop_loader = api_get(scope->api)->bad_manifest_words &&
+			       driver->flaw == FLAW_SYNTAX && !*library->name;
+	if (driver->flaw == FLAW_STALLS || may_stop_loader) {
 		proposal_select(proposals, scope, CHANGE_EXCLUDE_DRIVER, driver->manifest,
 				(struct selection){driver, "", ""});
 		return;

@@ -163,6 +163,13 @@ static void propose_control(const struct scope *scope, struct proposal_list *pro
 		->summary = text_format(
 		"%s failed%s (%s), and got further when that was repeated with nothing changed.",
 		api_title(scope->api), scope_for_gpu(scope), failure);
+	int limit = scope->host->address_space_kib;
+	if (limit && limit < TIGHT_ADDRESS_SPACE_KIB) {
+		struct proposal *control = proposals->at[proposals->len - 1];
+		control->summary = text_format(
+			"%s Under ulimit -v %d a driver may fit only sometimes, so raise that first.",
+			control->summary, limit);
+	}
 }
 
 #define FAILED_CALL ROOT_API " one-pair"

@@ -190,12 +190,16 @@ static enum answer says_unsupported(const struct scope *scope, struct notes *not
 static enum answer says_files_missing(const struct scope *scope, struct notes *notes)
 {
 	const struct complaint *complaint =
-		driver_complaint(driver_words(scope), COMPLAINT_DEVELOPMENT_FILES);
+		driver_complaint(driver_words(scope), COMPLAINT_NO_LINKER);
+	const struct package *package = package_for_library("ld");
+	if (!complaint) {
+		complaint = driver_complaint(driver_words(scope), COMPLAINT_DEVELOPMENT_FILES);
+		package = package_for_role(scope->api, PACKAGE_DEVELOPMENT);
+	}
 	if (describe_complaint(scope, notes, complaint) == ANSWER_SKIP) {
 		return ANSWER_SKIP;
 	}
-	fix_install(notes->finding->fix, scope->host,
-		    package_for_role(scope->api, PACKAGE_DEVELOPMENT));
+	fix_install(notes->finding->fix, scope->host, package);
 	return ANSWER_YES;
 }
 

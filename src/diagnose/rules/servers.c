@@ -6,8 +6,19 @@
 static enum answer has_no_server(const struct scope *scope, struct notes *notes)
 {
 	const char *variable = api_get(scope->api)->needs_variable;
-	if (!variable || !scope->step || stage_phase(scope->step->stage) != PHASE_DISPLAY ||
-	    step_is_fatal(scope->step)) {
+	if (!variable || !scope->step || stage_phase(scope->step->stage) != PHASE_DISPLAY) {
+		return ANSWER_SKIP;
+	}
+	if (scope->step->status == STATUS_TIMEOUT && text_is(scope->step->call, "XOpenDisplay")) {
+		struct finding *finding =
+			notes_finding(notes, variable, "The X server at %s='%s' does not answer.",
+				      variable, host_variable(scope->host, variable));
+		finding_add_step(finding, scope, scope->step);
+		finding->fix->text =
+			"Restart that server, or unset DISPLAY and make the program use EGL.";
+		return answer_yes(notes, "it does not answer");
+	}
+	if (step_is_fatal(scope->step)) {
 		return ANSWER_SKIP;
 	}
 	const char *value = host_variable(scope->host, variable);

@@ -186,11 +186,16 @@ static bool serves_others_only(const struct scope *scope, const struct driver *d
 	return serves_others;
 }
 
-static bool is_another_vendors(const struct scope *scope, const struct driver *driver)
+static bool is_for_another_gpu(const struct scope *scope, const struct driver *driver)
 {
 	const char *name = driver->library->name;
-	return scope->gpu && driver_find(name)->kernel_drivers &&
-	       !driver_is_for(name, scope->gpu->vendor_id, scope->gpu->kernel_driver);
+	if (!driver_find(name)->kernel_drivers) {
+		return false;
+	}
+	if (!scope->gpu) {
+		return scope->host->pci_visible && !offer_has_gpu(scope->set);
+	}
+	return !driver_is_for(name, scope->gpu->vendor_id, scope->gpu->kernel_driver);
 }
 
 static void add_listing_evidence(struct finding *finding, const struct scope *scope)
@@ -218,7 +223,7 @@ static enum answer drivers_are_idle(const struct scope *scope, struct notes *not
 	struct texts names = {0};
 	const char *cache_variable = NULL;
 	FOR_EACH (driver, scope_loaded_drivers(scope)) {
-		if (!serves_others_only(scope, driver) && !is_another_vendors(scope, driver)) {
+		if (!serves_others_only(scope, driver) && !is_for_another_gpu(scope, driver)) {
 			texts_add(&names, driver->library->name);
 		}
 		if (driver_find(driver->library->name)->cache_folder) {
