@@ -464,11 +464,11 @@ old_libstdcxx() {
 @test "a driver that crashes the loader is the first finding, whatever the others need" {
 	code='__attribute__((constructor)) static void f(void) { *(volatile int *)0 = 0; }' library "$T/lib/libpocl.so.2"
 	use_pocl
-	echo "$T/lib/libpocl.so.2" >"$T/icd/pocl.icd"
+	add_mount --ro-bind "$T/lib/libpocl.so.2" "$(realpath "$LIBDIR/$(cat "$T/icd/pocl.icd")")"
 	echo libRusticlOpenCL.so.1 >"$T/icd/rusticl.icd"
 	echo libMesaOpenCL.so.1 >"$T/icd/mesa.icd"
 	doctor --require compute
-	first driver-crash libpocl.so.2
+	first driver-crash libpocl
 	expect '[.findings[] | select(.id == "driver-crash" or .id == "drivers-clash")] | length == 1'
 }
 
