@@ -156,7 +156,7 @@ const struct code codes[] = {
 
 	VK(VK_ERROR_OUT_OF_HOST_MEMORY, "The driver could not allocate memory or address space: check ulimit -v and the cgroup's limit."),
 	VK(VK_ERROR_OUT_OF_DEVICE_MEMORY, "Out of GPU memory. Other processes may hold it."),
-	VK(VK_ERROR_INITIALIZATION_FAILED, "From vkEnumeratePhysicalDevices: drivers loaded, and none found a GPU that it may open. From vkCreateDevice: the GPU's memory is full, another process holds it in exclusive mode, or a part of the driver is missing."),
+	VK(VK_ERROR_INITIALIZATION_FAILED, "From vkEnumeratePhysicalDevices: drivers loaded, and none found a GPU that it may open. From vkCreateDevice: the GPU's memory is full, another process holds it in exclusive mode, or a part of the driver is missing. From a surface or swapchain: the GPU cannot present to this display, as under Xvfb or SSH forwarding."),
 	VK(VK_ERROR_DEVICE_LOST, "The GPU faulted, took too long or was reset. The kernel log says why."),
 	VK(VK_ERROR_MEMORY_MAP_FAILED, "GPU memory could not be mapped into the process: check ulimit -v and vm.max_map_count."),
 	VK(VK_ERROR_LAYER_NOT_PRESENT, "A layer that the program or VK_INSTANCE_LAYERS asks for is not installed. Most often it is the validation layer, which a debug build wants."),
