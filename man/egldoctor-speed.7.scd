@@ -7,35 +7,39 @@ egldoctor-speed - how long egldoctor takes, beside its peers and its floor
 # METHOD
 
 *make bench* gives these figures. Each is the median of 20 runs under hyperfine,
-or of 5 with cold caches, with the three commands of a row timed in one run.
-_Cold_ empties the drivers' shader and kernel caches before each run.
+or of 3 to 7 for the slow ones, and the commands of a row are timed in one run.
+The default run is timed with the drivers' shader and kernel caches emptied.
 
-The _floor_ is tests/bench/floor.c: one process that makes the answer's driver
-calls in turn, with no isolation and no report. It leaves out the context
-variants, the routes and the trials. egldoctor can beat it by running EGL and
-OpenCL side by side.
+Starting drivers is nearly the whole cost. The _floor_ is tests/bench/floor.c:
+one process that makes the answer's driver calls in turn, with no isolation and
+no report. It leaves out the context variants, the routes and the trials.
+egldoctor can beat it by starting the APIs side by side.
 
-A _ratio_ is the peer's time over ours, so higher is better. The peer is
-*eglinfo; clinfo*, except that it is *nvidia-smi* for *--require gpu* and
-*wflinfo -p surfaceless_egl -a gl* for *--require render*.
-
-# H100
-
-An H100 80GB HBM3 with driver 580.178.04 and 16 Xeon cores, with PoCL 5.0
-registered too. Milliseconds:
+A _ratio_ is the peer's time over ours, so higher is better. The peers draw
+nothing and run no shader. They are:
 
 ```
-                   ours  peer  floor  ratio  target  cold: ours  peer  floor
---require interop   409   420    411  1.03x    2x           533  1193    565
-info                235   422    265  1.80x  2.5x           238  1226    271
-the default run     495   405    453  0.82x    1x          1100  1189   1248
---require gpu        75   103     70  1.38x    1x           134    93    111
+--require interop   eglinfo; clinfo
+info                eglinfo; clinfo; vulkaninfo
+the default run     eglinfo; clinfo; vulkaninfo --summary
+--require gpu       nvidia-smi
+--require render    wflinfo -p surfaceless_egl -a gl
+--require vulkan    vulkaninfo --summary
 ```
 
-A program that only starts OpenCL and lists its devices takes 262 ms, which
-rules out the first two targets: they allow 210 and 169 ms. The floor of the
-default run is slower than its peer, which creates no GL context and draws
-nothing.
+# H200
+
+An H200 with driver 580.178.04 and 16 Xeon cores, with only NVIDIA's drivers
+registered. Milliseconds:
+
+```
+                   ours  peer  floor  ratio
+--require interop   440   562    407  1.28x
+info                304   893    256  2.94x
+the default run     781   928    725  1.19x
+--require gpu        93   110     87  1.18x
+--require vulkan    198   207    189  1.05x
+```
 
 # MESA AND POCL
 
@@ -43,32 +47,56 @@ Debian 12 with Mesa 22.3.6 and PoCL 3.1, on 2 AMD EPYC cores. Rusticl and Clover
 are registered too. Milliseconds:
 
 ```
-                   ours  peer  floor  ratio  target  cold: ours  peer  floor
---require interop    87   109    101  1.26x  1.5x           775   817    824
-info                 48   106     57  2.21x  1.5x            48   808     57
-the default run     139   107    121  0.77x    1x           828   803    827
---require render     53    37     49  0.69x  0.8x            85    37     76
+                   ours  peer  floor  ratio
+--require interop    62    72     67  1.15x
+info                 41    95     43  2.31x
+the default run     582   520    493  0.89x
+--require render     33    22     29  0.66x
+--require vulkan     24    29     22  1.21x
 ```
 
-The floor misses the same three targets. The default run also starts Mesa twice
-more: to verify the default display's fix, and to run GL and OpenCL in one
-process.
+# OTHER COMMANDS
+
+Milliseconds, on the same two machines:
+
+```
+                                      H200   Mesa
+a tested fix                           176    103
+  with 45 entries in LD_LIBRARY_PATH   179     99
+exec -- true                           104     74
+fix                                    809    557
+explain, one line                        7      4
+explain, a log of 100 MB              1145    628
+trace adds to true                     4.7    2.1
+  strace -f adds                       5.1    3.7
+trace adds to the floor's render      -0.6    4.2
+  strace -f adds                        77    112
+```
+
+The H200's render takes 88 ms, and varies by more than *trace* adds.
 
 # SCALE
 
-On the same two cores, with fake GPUs whose eglInitialize and clCreateContext
-each take 100 ms, the default run takes 514 ms for 1 GPU, 526 ms for 8 and 650 ms
-for 64. With *--timeout 1*, one hung GPU and eight both take 2.5 s.
+On the two EPYC cores, with fake GPUs:
 
-The reporting process peaks at 3.0 MiB on Mesa and PoCL, 3.4 MiB with 8 GPUs and
-7.6 MiB with 64.
+```
+GPUs                                    1       8      64
+the default run, 100 ms a slow call  0.60 s  0.62 s  0.75 s
+exec -- true                           6 ms   14 ms   80 ms
+fix                                  111 ms  131 ms  306 ms
+routes                                2.0 s   2.1 s   2.7 s
+all hung, with --timeout 10          13.2 s  13.2 s
+```
 
-*fleet* on a directory of H100 reports, beside *jq .ok* on the same files:
+The slow calls are eglInitialize and clCreateContext. The reporting process peaks
+at 4.4 MiB on Mesa and PoCL, 6.7 MiB with 8 GPUs and 13 MiB with 64.
+
+*fleet* on a directory of NVIDIA reports, beside *jq .ok* on the same files:
 
 ```
 reports    size    fleet       jq   ratio   memory
-  1,000   22 MB   0.20 s   0.44 s   2.20x  3.5 MiB
- 10,000  212 MB   1.91 s   4.26 s   2.23x  6.8 MiB
+  1,000   23 MB   0.12 s   0.27 s   2.27x  4.3 MiB
+ 10,000  225 MB   1.17 s   2.72 s   2.33x  7.5 MiB
 ```
 
 It reads up to four files at once, and so used both cores. One stream of reports
