@@ -154,12 +154,13 @@ static void describe_buffer(struct job *job)
 	VK_DO(vkCreateDescriptorSetLayout, job->device, &layout, NULL, &job->set_layout);
 	VK_DO(vkCreateDescriptorPool, job->device, &pool, NULL, &allocate.descriptorPool);
 	VK_DO(vkAllocateDescriptorSets, job->device, &allocate, &job->set);
+	const VkDescriptorBufferInfo whole = {job->buffer, 0, VK_WHOLE_SIZE};
 	const VkWriteDescriptorSet write = {
 		.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
 		.dstSet = job->set,
 		.descriptorCount = 1,
 		.descriptorType = type,
-		.pBufferInfo = &(VkDescriptorBufferInfo){job->buffer, 0, VK_WHOLE_SIZE},
+		.pBufferInfo = &whole,
 	};
 	VK_ASK(vkUpdateDescriptorSets, job->device, 1, &write, 0, NULL);
 }

@@ -61,7 +61,7 @@ trace_with_jemalloc() {
 @test "glibc 2.31, with egldoctor built by gcc 10" {
 	fetch debian-11
 	local name headers=()
-	for name in CL EGL libdrm xf86drm.h; do
+	for name in CL EGL vulkan vk_video libdrm xf86drm.h; do
 		headers+=(--ro-bind "/usr/include/$name" "/usr/include/$name")
 	done
 	enter --bind "$SYSTEMS/debian-11" / "${headers[@]}"
