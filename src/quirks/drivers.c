@@ -16,6 +16,7 @@ const struct driver_quirks driver_quirks[] = {
 	 .essential = NVIDIA_GRAPHICS " libnvidia-glvkspirv.* libnvidia-glcore.* libnvidia-tls.*",
 	 .is_egl_client = true, .stand_in = "libEGL_nvidia.so.0", .file_name = "libGLX_nvidia.so.0",
 	 .manifest_name = "nvidia_icd.json"},
+	{"libGLX_nvidia*", API_GLX, VENDOR_NVIDIA, .essential = "libxcb-glx.so.0"},
 	{"lib*nvidia* libcuda.so*", API_EGL, VENDOR_NVIDIA, .proprietary = true,
 	 .essential = NVIDIA_GRAPHICS, .file_name = "libEGL_nvidia.so.0",
 	 .manifest_name = "10_nvidia.json"},

@@ -77,6 +77,8 @@ const struct package packages[] = {
 
 	{API_GLX, PACKAGE_LOADER, "libGL", "libGL.so.1",
 	 .names = {"libgl1", "libglvnd-glx", "libglvnd", "libglvnd", "libgl"}},
+	{API_GLX, PACKAGE_FRONT_END, "XCB's GLX library", "libxcb-glx.so.0",
+	 .names = {"libxcb-glx0", "libxcb", "libxcb-glx0", "libxcb", "libxcb"}},
 	{API_GLX, PACKAGE_DRIVER, "Mesa's GLX driver", "libGLX_mesa.so.0",
 	 .names = {"libglx-mesa0 libgl1-mesa-dri", "mesa-libGL mesa-dri-drivers", "Mesa-libGL1 Mesa-dri", "mesa", "mesalib"}},
 	{API_GLX, PACKAGE_TOOL, "Xvfb", "/usr/bin/xvfb-run",
