@@ -116,7 +116,7 @@ cured_of() {
 @test "pyopencl with a read-only root and HOME=/" {
 	python_in python-without-loaders
 	mkdir "$T/tmp"
-	add_mount --ro-bind / / --dev /dev --tmpfs /tmp --bind "$BATS_RUN_TMPDIR" "$BATS_RUN_TMPDIR"
+	add_mount --ro-bind / / --dev /dev --tmpfs /tmp --bind "$BATS_RUN_TMPDIR" "$BATS_RUN_TMPDIR" --bind "$REPORTS" "$REPORTS"
 	unset POCL_CACHE_DIR MESA_SHADER_CACHE_DIR
 	use_pocl
 	export HOME=/
