@@ -39,7 +39,7 @@ The first four count as *zero-copy*.
 *glx*
 	cl_khr_gl_sharing with a GLX context, where DISPLAY names a reachable server.
 	It is not headless, but shows that a refusal is of EGL alone. For NVIDIA under
-	Xvfb, set \_\_GLX_VENDOR_LIBRARY_NAME=nvidia.
+	Xvfb, set \_\_GLX_VENDOR_LIBRARY_NAME=nvidia, and install libxcb-glx.
 
 *cuda-gl*
 	CUDA maps a GL buffer, for programs that can leave OpenCL.
@@ -75,15 +75,16 @@ On NVIDIA 580.178.04, both lose data with no error. The recipe avoids them.
 
 # FRAME TIMES
 
-Milliseconds for one frame on an H200 with driver 580.178.04, from one run of
-*egldoctor routes*:
+Milliseconds for one frame on an H100 80GB HBM3 with driver 580.178.04, from one
+run of *egldoctor routes* under Xvfb:
 
 ```
                         1080p    4K  64 MiB  against host-copy, 64 MiB
-opaque-fd, from CUDA     0.44  0.74    1.17  16.5x
-opaque-fd, from Vulkan   0.35  0.60    1.02  19.0x
-cuda-gl                  0.46  0.76    1.18  16.5x
-host-copy                2.23  8.28   19.43   1.0x
+opaque-fd, from CUDA     0.44  0.74    1.16  13.1x
+opaque-fd, from Vulkan   0.44  0.74    1.16  13.1x
+glx                      0.63  0.94    1.35  11.2x
+cuda-gl                  0.46  0.77    1.18  12.9x
+host-copy                2.02  7.07   15.19   1.0x
 ```
 
 A frame has four bytes a pixel. GL overwrites all of it by a copy on the GPU, or
