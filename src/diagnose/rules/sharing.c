@@ -482,7 +482,8 @@ const struct rule sharing_rules[] = {
 		    "it refuses CL_EGL_DISPLAY_KHR whatever the context. Either it lists "
 		    "cl_khr_gl_sharing, or it shows that it knows the GL properties by answering "
 		    "-1000 to a wrong set.",
-	 .advice = "No config or context will help. Use another route: egldoctor routes tries each."},
+	 .advice =
+		 "No config or context will help. Use another route: egldoctor routes tries each."},
 	{"gl-context-rejected", REFUSED, .check = rejects_context,
 	 .title = "the OpenCL driver rejects this GL context",
 	 .meaning = "The driver cannot use this EGL context, and no control shows that it refuses"
