@@ -201,24 +201,51 @@ static const char *call_key(const struct step *step)
 	return text_format("%s %s", step->subject, step->call);
 }
 
-static void lose(struct lane *lane, enum status status, int code, const char *message)
+static void end_job_at(struct lane *lane, struct step *step)
 {
 	struct job *job = lane->running;
+	step->ms = lane->watch.taken_ms;
+	PUSH(job->steps, step);
+	*job->outcome = (struct outcome){step->status, step};
+	lane->slow_call = NULL;
+	dismiss(lane);
+	finish(lane);
+}
+
+static void lose(struct lane *lane, enum status status, int code, const char *message)
+{
+	if (!lane->running) {
+		dismiss(lane);
+		return;
+	}
+	struct step *step = worker_last_step(&lane->worker, lane->running->task, status, code);
+	step->message = message;
+	if (status == STATUS_TIMEOUT) {
+		texts_add(&hung_calls, call_key(step));
+	}
+	end_job_at(lane, step);
+}
+
+/* The worker runs on past the junk, so only the steps before it say where it was written. */
+static void lose_to_junk(struct lane *lane)
+{
+	const struct job *job = lane->running;
 	if (!job) {
 		dismiss(lane);
 		return;
 	}
-	struct step *step = worker_last_step(&lane->worker, job->task, status, code);
-	step->message = message;
-	step->ms = lane->watch.taken_ms;
-	if (status == STATUS_TIMEOUT) {
-		texts_add(&hung_calls, call_key(step));
+	struct step *step = RECORD_NEW(step);
+	step->status = STATUS_CRASH;
+	step->subject = job->task->subject;
+	step->message = "it wrote to the worker's own socket";
+	step->stage = stage_of(job->task->api, PHASE_LOAD);
+	step->call = "an early call";
+	if (job->steps.len) {
+		const struct step *last = job->steps.at[job->steps.len - 1];
+		step->stage = last->stage;
+		step->call = text_format("a call after %s", last->call);
 	}
-	PUSH(job->steps, step);
-	*job->outcome = (struct outcome){status, step};
-	lane->slow_call = NULL;
-	dismiss(lane);
-	finish(lane);
+	end_job_at(lane, step);
 }
 
 static void receive(struct lane *lane)
@@ -228,7 +255,7 @@ static void receive(struct lane *lane)
 	     lane->worker.pid && (receipt = worker_receive(&lane->worker, &message));) {
 		struct job *job = lane->running;
 		if (receipt == RECEIPT_GARBAGE || !job || job->steps.len > MAX_STEPS_PER_JOB) {
-			lose(lane, STATUS_CRASH, 0, "it wrote to the worker's own socket");
+			lose_to_junk(lane);
 			return;
 		}
 		if (message->step) {

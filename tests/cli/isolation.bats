@@ -101,11 +101,12 @@ dies() {
 	jq -e 'any(.steps[]; .call == "eglInitialize" and (.output // "" | contains("on stdout") and contains("on stderr")))' <<<"$output"
 }
 
-@test "a driver that writes to the worker's socket fails" {
+@test "a driver that writes to the worker's socket fails, at the same place every time" {
 	fake_egl "gpu uuid=1" "on eglInitialize do=scribble"
 	doctor --require gpu 3>&- 4>&-
 	exits 1
-	first driver-crash
+	first driver-crash "a call after eglGetPlatformDisplayEXT"
+	expect '.findings | length == 1'
 }
 
 @test "hung GPUs wait side by side" {
