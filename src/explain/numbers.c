@@ -161,6 +161,20 @@ static bool is_aside(const char *line, const struct number *number)
 	return at > 1 && line[at - 2] == ':' && line[at - 1] == ' ' && !rest[strspn(rest, " .!")];
 }
 
+/* "cudaSetDevice(1)" has an argument, but "clFinish(-5)" and "glError(1282)" have a code. */
+static bool is_argument(const char *line, const struct number *number, const struct word *last)
+{
+	if (!last->is_call || text_ends(last->text, "error") ||
+	    line[last->start + strlen(last->text)] != '(') {
+		return false;
+	}
+	size_t inside = last->start + strlen(last->text) + 1;
+	if (inside + strspn(line + inside, " ") != number->start) {
+		return false;
+	}
+	return line[number->end] == ',' || (number->value >= 0 && !number->hexadecimal);
+}
+
 static enum number_lead lead_of(const struct word *last, const struct word *before)
 {
 	const char *errors = "error err";
@@ -192,6 +206,9 @@ void numbers_read_lead(const char *line, struct number *number)
 	number->is_whole_line = false;
 	if (last.ends_clause || counts_something(line, number) || is_in(&before, other_senses) ||
 	    is_in(&last, "errno line pid step loss reward")) {
+		return;
+	}
+	if (is_argument(line, number, &last)) {
 		return;
 	}
 	struct word third = word_before(line, before.start);
