@@ -97,6 +97,11 @@ each_line() {
 	same "$(names - <log)" EGL_BAD_DISPLAY
 }
 
+@test "a failed CUDA-GL call gets its code, and what sharing needs" {
+	same "$(headings 'Cuda error: 304[cudaGraphicsGLRegisterBuffer(&buffer, name, 2);]' | paste -sd ';')" \
+		"CUDA_ERROR_OPERATING_SYSTEM (304), from CUDA;CUDA cannot use the GL context"
+}
+
 @test "several arguments are one line" {
 	same "$(names clBuildProgram failed: -11)" CL_BUILD_PROGRAM_FAILURE
 }
