@@ -137,8 +137,9 @@ memory and who holds it, the compute mode, the fabric, and a pending reset.
 	names, codes and well-known messages in a pasted line, or with *-* in a log on
 	stdin, and gives each one's meaning, its usual causes and the command that
 	decides between them. A code may stand alone, as *-59*, *0x3001* or *12289*.
-	Exits 2 if it knows nothing in the text. With no argument it lists the
-	findings.
+	It reads only the text, so the cause on this machine may be another; *trace*
+	watches the program itself. Exits 2 if it knows nothing in the text. With no
+	argument it lists the findings.
 
 *devices*
 	Tries each device, and prints one line for each physical GPU, with its label

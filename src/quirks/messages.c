@@ -32,7 +32,7 @@
 #define VULKAN_CALLS "vkCreate*|vkEnumerate*|vkGet*|vkAllocate*|vkQueue*|vkWait*|vkMap*|vkBind*|vkAcquire*|vkDevice*|vk::create*|vk::Instance|vk::PhysicalDevice*|vk::Device|vk::Queue"
 #define GLX_CALLS "glXChoose*|glXCreate*|glXMake*|glXQuery*|glXGet*|X_GLX*"
 #define CUDA_CALLS "cuInit|cuDevice*|cuCtx*|cuMem*|cuModule*|cuGraphics*|cuGL*|cudaGet*|cudaSet*|cudaMalloc*|cudaMemcpy*|cudaDevice*|cudaGraphics*|cudaGL*|cudaImport*|cudaExtern*|cuImport*|cuExternal*"
-#define X_ERROR "X Error|XError|X11 error|xcb error|Xlib.error|The error was|request_code"
+#define X_ERROR "X Error|XError|X11 error|xcb error|Xlib.error|The error was|request_code|invalid Pixmap or Window parameter"
 #define GRAPHICS_LIBRARIES "libEGL*|libGL|libGLX*|libGLES*|libGLdispatch|libGLU|libOpenGL|libOSMesa|libOpenCL|libvulkan*|libnvidia*|libcuda|libgbm|libdrm*|libglapi|libgallium*|libLLVM*|*_dri.so"
 #define GPU_NODES "/dev/dri|/dev/nvidia*|/dev/kfd|/dev/dxg|renderD1*"
 
@@ -160,7 +160,7 @@ const struct message messages[] = {
 	/* Mesa and glvnd. */
 	{.title = "Mesa was handed a GPU that it has no driver for", .command = GPU,
 	 .signs = {{.any = "failed to create dri2 screen|failed to create dri3 screen|failed to create dri screen|DRI2: failed to create screen|MESA-LOADER: failed to retrieve device information|failed to get driver name for fd|failed to load driver: nvidia*|MESA-LOADER: failed to open nvidia*"}, {.any = "pci id for fd", .with = "driver (null)"}},
-	 .meaning = "Mesa tries every DRM node, NVIDIA's too, so this is harmless if the program goes on to use NVIDIA's driver. If not, " NVIDIA_HIDDEN ", or no vendor file names them. On other GPUs, Mesa is older than the hardware."},
+	 .meaning = "Mesa tries every DRM node, NVIDIA's too, so this is harmless if the program goes on to use NVIDIA's driver. If not, " NVIDIA_HIDDEN ", or no vendor file names them. On other GPUs, a container was not given /dev/dri, or Mesa is older than the hardware."},
 	{.title = "Zink found no Vulkan device", .command = GPU,
 	 .signs = {{.any = "ZINK: failed to choose pdev|ZINK: vkCreateInstance failed|ZINK: vkEnumeratePhysicalDevices failed|failed to create drisw screen"}},
 	 .meaning = "Mesa found no native GL driver and tried Zink, its GL on Vulkan. It usually goes on with llvmpipe, on the CPU. The real fault is that the GPU's own driver was not used, as under Xvfb, SSH forwarding or WSL 2, or in a container without it."},
@@ -289,7 +289,7 @@ const struct message messages[] = {
 	 .signs = {{.any = "Unable to create DisplayServer|X11 Display is not available|Can't load Xlib dynamically|Can't load XCursor dynamically|Can't connect to a Wayland display"}},
 	 .meaning = "Godot needs an X or Wayland server, and the X libraries, to render. Use --headless to export or test without rendering, and xvfb-run to render."},
 	{.title = "Unity has no usable graphics device", .command = GLX,
-	 .signs = {{.any = "No supported renderers found|Unable to find a supported OpenGL core profile|Failed to create valid graphics context|Failed to initialize unity graphics|Forcing GfxDevice: Null|Failed to initialize player|Unity process has exited"}},
+	 .signs = {{.any = "No supported renderers found|Unable to find a supported OpenGL core profile|Failed to create valid graphics context|Failed to initialize unity graphics|Forcing GfxDevice: Null|Failed to initialize player|Unity process has exited|Desktop is 0 x 0"}},
 	 .meaning = "A Unity player needs an X server whose GLX offers OpenGL 3.2 core, or a Vulkan driver. Under Xvfb that takes Mesa's GLX, and 24-bit colour. Player.log, under ~/.config/unity3d, has the reason; AI2-THOR's CloudRendering needs NVIDIA's Vulkan driver. With -nographics it runs, but renders nothing."},
 	{.title = "Unreal's render thread stalled or crashed", .command = VULKAN,
 	 .signs = {{.any = "GameThread timed out waiting for RenderThread|Rendering thread exception"}},
@@ -301,7 +301,7 @@ const struct message messages[] = {
 	 .signs = {{.any = "Unable to open 'offscreen' window|Unable to open 'onscreen' window|No graphics pipe is available"}, {.any = "egldisplay|glxdisplay|x11display", .with = "Could not find a usable pixel format|Could not open display"}},
 	 .meaning = "Its default pipe needs an X server with working GLX and 24-bit colour. With none, set load-display p3headlessgl and window-type offscreen; that needs a working EGL driver with a pbuffer config."},
 	{.title = "OGRE could not make its GL window", .command = GLX,
-	 .signs = {{.any = "Unable to create the rendering window|Unable to create a suitable GLXContext|Invalid parentWindowHandle|Unable to create glx fbconfig|Unable to create glx visual|Rendering will be disabled|Failed to create dummy render window"}, {.any = "RenderingAPIException|OGRE EXCEPTION", .with = "GLX*|OpenGL|X11|display|GL3Plus*", .unless = "eglInit*"}},
+	 .signs = {{.any = "Unable to create the rendering window|Unable to create a suitable GLXContext|Invalid parentWindowHandle|Unable to create glx fbconfig|Unable to create glx visual|Rendering will be disabled|Failed to create dummy render window", .unless = "eglInit*"}, {.any = "RenderingAPIException|OGRE EXCEPTION", .with = "GLX*|OpenGL|X11|display|GL3Plus*", .unless = "eglInit*"}},
 	 .meaning = "Gazebo and RViz draw through OGRE, which needs an X server whose GLX works; ogre2 needs OpenGL 3.3, so in a virtual machine try LIBGL_ALWAYS_SOFTWARE=1 or --render-engine ogre. In a container, pass DISPLAY and the GPU's graphics libraries. With no display, Gazebo Sim takes --headless-rendering, which uses EGL."},
 	{.title = "The Android emulator has no GL", .command = GLX,
 	 .signs = {{.any = "Could not load OpenGLES emulation library|OpenGLES emulation failed to initialize|Could not initialize OpenglES emulation|Could not initialize emulated framebuffer|GPU emulation is disabled"}},
@@ -325,8 +325,8 @@ const struct message messages[] = {
 	 .signs = {{.any = "OSMesaMakeCurrent", .with = FAILS}},
 	 .meaning = "The context is NULL because making it failed, or the buffer is NULL, its size is 0 or too large, or its type does not suit the context's format. Calls may also be going to libGL, where both are linked."},
 	{.title = "JavaFX has no graphics pipeline", .command = GLX,
-	 .signs = {{.any = "Graphics Device initialization failed for|Error initializing QuantumRenderer|No toolkit found"}},
-	 .meaning = "If sw failed too, JavaFX's native libraries for this platform are missing. Its es2 pipeline needs an X server with GLX, and GTK. With no display, use xvfb-run, or Monocle with -Dprism.order=sw."},
+	 .signs = {{.any = "Graphics Device initialization failed for|Error initializing QuantumRenderer|No toolkit found|can't support ConditionalFeature.SCENE3D"}},
+	 .meaning = "If sw failed too, JavaFX's native libraries for this platform are missing. Its es2 pipeline needs an X server with GLX, and GTK, and a driver that it knows (-Dprism.forceGPU=true takes any). With no display, use xvfb-run, or Monocle with -Dprism.order=sw."},
 	{.title = "JOGL did not get the GL profile that it asked for", .command = GLX,
 	 .signs = {{.any = "createImpl ARB n/a but required"}, {.any = "Profile GL*", .with = "is not available on"}, {.any = "Could not initialize shared resources for X11*"}},
 	 .meaning = "If the line lists other profiles, GL works, and an old JOGL trips over Mesa's compatibility profile: update JOGL, ask for GL2 or a core profile, or give -Djogl.disable.openglcore. If not, the X server has no GLX or no 24-bit colour, or Mesa's drivers are missing or do not load into Java."},
@@ -476,10 +476,10 @@ const struct message messages[] = {
 	 .signs = {{.any = "libcudart|libcublas*|libcudnn*|libnvrtc*|libcufft|libcusparse|libcusolver|libcurand", .with = NOT_LOADED, .unless = "ENOENT"}},
 	 .meaning = "This is not part of the driver. The toolkit or wheel that has it is not installed, is of another major version, or is off the linker's path. The command below tests only the driver."},
 	{.title = "OpenCL found no platform", .command = COMPUTE, .rank = MESSAGE_GENERAL,
-	 .signs = {{.any = "clGetPlatformIDs|cl::Platform::get|get_platforms|OpenCL platform*", .with = ANY_TROUBLE, .unless = NOT_AN_ERROR}},
+	 .signs = {{.any = "*GetPlatformIDs|cl::Platform::get|get_platforms|OpenCL platform*", .with = ANY_TROUBLE, .unless = NOT_AN_ERROR}},
 	 .meaning = "The loader kept no driver. None is installed (PoCL runs on any CPU), or there is no .icd file where the loader looks, as in many containers and conda environments, or the driver does not load or may not open its nodes."},
 	{.title = "OpenCL could not build a kernel", .command = COMPUTE, .rank = MESSAGE_GENERAL,
-	 .signs = {{.any = "clBuildProgram|clCompileProgram|OpenCL kernel*|OpenCL program|build GPU program|Build Program Failure|opencl-c-base.h|opencl-c.h", .with = ANY_TROUBLE, .unless = NOT_AN_ERROR}},
+	 .signs = {{.any = "clBuildProgram|clCompileProgram|OpenCL kernel*|OpenCL program|build GPU program|Build Program Failure|opencl-c-base.h|opencl-c.h", .with = ANY_TROUBLE, .unless = NOT_AN_ERROR}, {.any = "build program|building program", .with = "-11"}},
 	 .meaning = "If the command below passes, the kernel uses something that this driver lacks, and its build log says what. If it fails too, the driver's compiler (libnvidia-nvvm in a container), its clang headers or a writable cache is missing."},
 	{.title = "Vulkan could not make an instance", .command = VULKAN, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "vkCreateInstance|vk::createInstance*|Vulkan instance|VkInstance|vkGetInstanceProcAddr|initialize Vulkan|initialise Vulkan|init Vulkan|Vulkan init*|volkInitialize", .with = ANY_TROUBLE, .unless = NOT_AN_ERROR}},
@@ -512,8 +512,8 @@ const struct message messages[] = {
 	 .signs = {{.any = CUDA_CALLS "|initialize CUDA|CUDA init*|CUDA driver|CUDA device|CUDA context|backend 'cuda'", .with = FAILS, .unless = NOT_A_FAILURE}, {.any = "CUDA error|CUDA_ERROR_*|CUDA is not available|no CUDA device*|no compatible CUDA device*", .unless = NOT_AN_ERROR}},
 	 .meaning = "At set-up, usually no GPU is visible, another process holds it in exclusive mode, /dev/nvidia-uvm may not be opened, or libcuda is not of the kernel module's version. Later in a run, the fault is more often the program's."},
 	{.title = "The X server cannot share memory with the program", .command = GLX, .rank = MESSAGE_GENERAL,
-	 .signs = {{.any = "MIT-SHM|X_ShmAttach|X_ShmPutImage|BadShmSeg", .with = X_ERROR "|failed request"}},
-	 .meaning = "They are in different containers or on different machines: give --ipc=host, or set QT_X11_NO_MITSHM=1 for Qt. With BadMatch, the image's depth is not the window's, as under VNC at 16 bits."},
+	 .signs = {{.any = "MIT-SHM|X_ShmAttach|X_ShmPutImage|BadShmSeg|invalid Pixmap or Window parameter", .with = X_ERROR "|failed request"}},
+	 .meaning = "They are in different containers or on different machines: give --ipc=host, or set QT_X11_NO_MITSHM=1 for Qt. BadDrawable often follows from this, or else the window is gone. With BadMatch, the image's depth is not the window's, as under VNC at 16 bits."},
 	{.title = "An X request does not suit the window or visual", .command = GLX, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "BadMatch|invalid parameter attributes", .with = X_ERROR}},
 	 .meaning = "The line with the major opcode names the request. A window, image or GL context has another depth or visual than the server offers: give Xvfb or VNC 24-bit colour. From GLX, the driver lacks the version or profile that was asked for, or is not the server's."},
@@ -525,7 +525,7 @@ const struct message messages[] = {
 	 .meaning = "The line with the major opcode names the request. The GPU's memory is full, or the window or pbuffer is too large. From GLX it also means that the client's driver does not suit the server: NVIDIA's was upgraded with no reboot, or VGL_DISPLAY names a server with no GPU."},
 	{.title = "The X server refused a request", .command = GLX, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "X Error of failed request|received an X Window System error|XError|X11 error|xcb error|Xlib.error|X Error:|XIO: fatal IO error|Fatal IO error|X connection to|The X11 connection broke|Major opcode of failed request"}},
-	 .meaning = "The line with the major opcode names the request. If it is GLX's, the client's GL driver did not load or does not suit the server, as with SSH forwarding. A pixmap or window fails at a depth that the server lacks. An IO error means that the server has ended."},
+	 .meaning = "The line with the major opcode names the request. If it is GLX's, the client's GL driver did not load or does not suit the server, as with SSH forwarding. BadRequest means that the server lacks the request, as old VNC servers do. A pixmap or window fails at a depth that the server lacks. An IO error means that the server has ended."},
 	{.title = "OpenGL works, but lacks what the program needs", .command = GPU, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "GL_ARB_*|GL_EXT_*|GL_OES_*|GL extension*|OpenGL extension*|Framebuffer Object extension|QOpenGLShader*|GLSL|shader program|vertex shader|fragment shader", .with = FAILS, .unless = NOT_A_FAILURE}},
 	 .meaning = "The context is older than the program expects, or is OpenGL ES. It may be indirect GLX (unset LIBGL_ALWAYS_INDIRECT), a virtual machine's or a software driver in place of the GPU's. " REMOTE_DISPLAY ". If making the context failed earlier, every extension and shader fails too. A shader's log says whether its own source is at fault."},
