@@ -178,6 +178,12 @@ fake_cl() {
 	fake cl "$T/lib/lib${as:-fake}-cl.so" "$@"
 	echo "$T/lib/lib${as:-fake}-cl.so" >"$T/icd/${as:-fake}.icd"
 	export OCL_ICD_VENDORS=$T/icd
+	# A trial without that variable would start the real drivers, which takes seconds. This mount
+	# goes first, so that a test's own lies over it.
+	if can_sandbox && [ ! -d "$T/no-icd" ]; then
+		mkdir "$T/no-icd"
+		mounts=(--ro-bind "$T/no-icd" /etc/OpenCL/vendors "${mounts[@]}")
+	fi
 }
 
 fake_cuda() {

@@ -93,6 +93,8 @@ load helpers
 		caps gpu=pass compute=fail interop=fail
 	done
 	fake_both "gpu uuid=1 results=wrong"
+	# Without the fake's variable PoCL would pass, and that is no cure for the GPU.
+	mounts+=(--ro-bind /etc/OpenCL/vendors /etc/OpenCL/vendors)
 	doctor
 	first wrong-results "1 of 1024"
 }
