@@ -234,9 +234,7 @@ static void lose_to_junk(struct lane *lane)
 		dismiss(lane);
 		return;
 	}
-	struct step *step = RECORD_NEW(step);
-	step->status = STATUS_CRASH;
-	step->subject = job->task->subject;
+	struct step *step = worker_last_step(&lane->worker, job->task, STATUS_CRASH, 0);
 	step->message = "it wrote to the worker's own socket";
 	step->stage = stage_of(job->task->api, PHASE_LOAD);
 	step->call = "an early call";
