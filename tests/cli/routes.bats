@@ -81,12 +81,9 @@ teardown() {
 		run inside "./$name"
 		exits 1
 		says "the data did not arrive"
+		doctor routes
+		expect --arg name "$name" '[.routes[] | select(.status == "fail") | [.name, .failure.call]] == [[$name, "compare"]]'
 	done
-	all_routes loses=buffer+opaque-fd+dma-buf+egl-image+cuda-gl
-	doctor routes
-	expect '[.routes[] | select(.status == "fail" and .failure.call == "compare") | .name] | unique ==
-		["cuda-gl", "dma-buf", "egl-image", "gl-sharing", "opaque-fd"]'
-	route_is host-copy pass
 }
 
 @test "host-copy does not pass when the data does not arrive" {

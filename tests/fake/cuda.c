@@ -109,7 +109,7 @@ EXPORT int cuGraphicsResourceGetMappedPointer_v2(void **pointer, size_t *size,
 {
 	ENTER
 	*size = resource->size;
-	*pointer = strstr(fake_get(0, "loses", ""), "cuda-gl") ? calloc(1, *size) : resource->data;
+	*pointer = fake_is(0, "loses", "cuda-gl") ? calloc(1, *size) : resource->data;
 	return 0;
 }
 
