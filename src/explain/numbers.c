@@ -164,12 +164,11 @@ static bool is_aside(const char *line, const struct number *number)
 /* "cudaSetDevice(1)" has an argument, but "clFinish(-5)" and "glError(1282)" have a code. */
 static bool is_argument(const char *line, const struct number *number, const struct word *last)
 {
-	if (!last->is_call || text_ends(last->text, "error") ||
-	    line[last->start + strlen(last->text)] != '(') {
+	if (!last->is_call || text_ends(last->text, "error")) {
 		return false;
 	}
-	size_t inside = last->start + strlen(last->text) + 1;
-	if (inside + strspn(line + inside, " ") != number->start) {
+	const char *after = line + last->start + strlen(last->text);
+	if (*after != '(' || after + 1 + strspn(after + 1, " ") != line + number->start) {
 		return false;
 	}
 	return line[number->end] == ',' || (number->value >= 0 && !number->hexadecimal);

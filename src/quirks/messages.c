@@ -1,22 +1,9 @@
 #include "quirks/messages.h"
 
-#include "util/text.h"
+#include "quirks/message-phrases.h"
+#include "util/memory.h"
 
 /* clang-format off */
-#define GPU "egldoctor --require gpu"
-#define RENDER "egldoctor --require render"
-#define COMPUTE "egldoctor --require compute"
-#define VULKAN "egldoctor --require vulkan"
-#define GLX "egldoctor --require glx"
-#define OSMESA "egldoctor --require osmesa"
-#define INTEROP "egldoctor --require interop"
-#define DEVICES "egldoctor devices"
-#define FIX "egldoctor fix"
-#define EXEC "egldoctor exec -- COMMAND"
-#define TRACE "egldoctor trace -- COMMAND"
-
-#define FAILS "fail|fails|failed|failure|cannot|can't|cant|can not|could not|couldn't|unable|not found|not supported|unsupported|not available|unavailable|not present|not installed|not loaded|not initiali*|does not support|doesn't support|is missing|no such file|denied|error creating|error initiali*|error loading|error while|error opening"
-#define FAILS_OR_ERROR FAILS "|*error"
 #define TROUBLE FAILS "|invalid|missing|*exception|fatal|abort*|crash*|panicked|incompatible|not support|not to support|did not|didn't|doesn't|not working|no support|no supported|no usable|no suitable|no valid|no current|no available|no compatible|no matching|what()|assert*|check failed|no EGL*|no GL*|no OpenGL*|no OpenCL*|no Vulkan*|no vk*|no OSMesa*|found no|not working|not work|won't|wasn't|isn't|is required|timed out|is null|returned null|was null|unsuccessful|refused|rejected|insufficient|too old|too low|not compatible|not ready|not implemented|not loadable|not detected|unknown error"
 #define ANY_TROUBLE TROUBLE "|*error"
 #define NOT_LOADED "cannot open shared object*|no such file|not found|not loaded|not installed|missing|cannot load|cannot find|could not load|could not open|could not find|could not dlopen|couldn't load|couldn't open|couldn't find|can't load|can't find|unable to load|unable to open|unable to find|failed to load|failed to open|failed to find|failed loading|error loading|dlopen failed|load failed"
@@ -27,22 +14,14 @@
 #define NOT_A_FAILURE "0 failed|failed 0|passed|Makefile|CMakeFiles|Werror|Building C object|Building CXX object|Looking for|Performing Test|py line|ENOENT|drirc"
 #define NOT_AN_ERROR NOT_A_FAILURE "|success*|*_SUCCESS|cudaSuccess|0x3000|12288|no error|GL_NO_ERROR|*error 0|*error 0x0|error code 0|err 0|error none|error check*|error handl*|error callback|except"
 
-#define EGL_CALLS "eglGet*|eglInit*|eglCreate*|eglChoose*|eglBind*|eglMake*|eglQuery*|eglSwap*|eglExport*|eglDestroy*|eglTerminate"
-#define CL_CALLS "clGet*|clCreate*|clBuild*|clCompile*|clLink*|clEnqueue*|clSet*|clFinish|clFlush|clWait*|clRetain*|clRelease*"
-#define VULKAN_CALLS "vkCreate*|vkEnumerate*|vkGet*|vkAllocate*|vkQueue*|vkWait*|vkMap*|vkBind*|vkAcquire*|vkDevice*|vk::create*|vk::Instance|vk::PhysicalDevice*|vk::Device|vk::Queue"
-#define GLX_CALLS "glXChoose*|glXCreate*|glXMake*|glXQuery*|glXGet*|X_GLX*"
-#define CUDA_CALLS "cuInit|cuDevice*|cuCtx*|cuMem*|cuModule*|cuGraphics*|cuGL*|cudaGet*|cudaSet*|cudaMalloc*|cudaMemcpy*|cudaDevice*|cudaGraphics*|cudaGL*|cudaImport*|cudaExtern*|cuImport*|cuExternal*"
 #define X_ERROR "X Error|XError|X11 error|xcb error|Xlib.error|The error was|request_code|invalid Pixmap or Window parameter"
 #define GRAPHICS_LIBRARIES "libEGL*|libGL|libGLX*|libGLES*|libGLdispatch|libGLU|libOpenGL|libOSMesa|libOpenCL|libvulkan*|libnvidia*|libcuda|libgbm|libdrm*|libglapi|libgallium*|libLLVM*|*_dri.so"
 #define GPU_NODES "/dev/dri|/dev/nvidia*|/dev/kfd|/dev/dxg|renderD1*"
 
 #define NVIDIA_HIDDEN "NVIDIA's graphics libraries are not installed or were not brought into the container (NVIDIA_DRIVER_CAPABILITIES lacks graphics)"
 #define REMOTE_DISPLAY "SSH forwarding, above all to XQuartz, seldom has usable GL: use VNC with VirtualGL for the GPU, or xvfb-run for the CPU"
+#define WHICH_REQUEST "The line with the major opcode names the request. "
 #define XWAYLAND "QT_QPA_PLATFORM=xcb for Qt, GDK_BACKEND=x11 for GTK, SDL_VIDEODRIVER=x11 for SDL, XDG_SESSION_TYPE=x11 for GLFW and Open3D"
-
-const char message_failures[] = FAILS_OR_ERROR "|err|errcode*|*_err|*error_code|*errorcode|panicked";
-const char message_graphics[] = "*context*|display|surface|pbuffer|config|window|GL|OpenGL|GLES*|render*|graphics|GPU|offscreen|headless|current";
-const char message_trace[] = TRACE;
 
 const struct message messages[] = {
 	/* Libraries that do not load. */
@@ -516,16 +495,16 @@ const struct message messages[] = {
 	 .meaning = "They are in different containers or on different machines: give --ipc=host, or set QT_X11_NO_MITSHM=1 for Qt. BadDrawable often follows from this, or else the window is gone. With BadMatch, the image's depth is not the window's, as under VNC at 16 bits."},
 	{.title = "An X request does not suit the window or visual", .command = GLX, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "BadMatch|invalid parameter attributes", .with = X_ERROR}},
-	 .meaning = "The line with the major opcode names the request. A window, image or GL context has another depth or visual than the server offers: give Xvfb or VNC 24-bit colour. From GLX, the driver lacks the version or profile that was asked for, or is not the server's."},
+	 .meaning = WHICH_REQUEST "A window, image or GL context has another depth or visual than the server offers: give Xvfb or VNC 24-bit colour. From GLX, the driver lacks the version or profile that was asked for, or is not the server's."},
 	{.title = "An X request has a value out of range", .command = GLX, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "BadValue", .with = X_ERROR}},
-	 .meaning = "The line with the major opcode names the request. From GLX, the client's GL driver did not load, and the server allows no indirect context: NVIDIA's was upgraded with no reboot, or the display is forwarded over SSH. From X_CreateWindow (request 1), the width or height is 0."},
+	 .meaning = WHICH_REQUEST "From GLX, the client's GL driver did not load, and the server allows no indirect context: NVIDIA's was upgraded with no reboot, or the display is forwarded over SSH. From X_CreateWindow (request 1), the width or height is 0."},
 	{.title = "The X server could not allocate what was asked for", .command = GLX, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "BadAlloc", .with = X_ERROR}},
-	 .meaning = "The line with the major opcode names the request. The GPU's memory is full, or the window or pbuffer is too large. From GLX it also means that the client's driver does not suit the server: NVIDIA's was upgraded with no reboot, or VGL_DISPLAY names a server with no GPU."},
+	 .meaning = WHICH_REQUEST "The GPU's memory is full, or the window or pbuffer is too large. From GLX it also means that the client's driver does not suit the server: NVIDIA's was upgraded with no reboot, or VGL_DISPLAY names a server with no GPU."},
 	{.title = "The X server refused a request", .command = GLX, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "X Error of failed request|received an X Window System error|XError|X11 error|xcb error|Xlib.error|X Error:|XIO: fatal IO error|Fatal IO error|X connection to|The X11 connection broke|Major opcode of failed request"}},
-	 .meaning = "The line with the major opcode names the request. If it is GLX's, the client's GL driver did not load or does not suit the server, as with SSH forwarding. BadRequest means that the server lacks the request, as old VNC servers do. A pixmap or window fails at a depth that the server lacks. An IO error means that the server has ended."},
+	 .meaning = WHICH_REQUEST "If it is GLX's, the client's GL driver did not load or does not suit the server, as with SSH forwarding. BadRequest means that the server lacks the request, as old VNC servers do. A pixmap or window fails at a depth that the server lacks. An IO error means that the server has ended."},
 	{.title = "OpenGL works, but lacks what the program needs", .command = GPU, .rank = MESSAGE_GENERAL,
 	 .signs = {{.any = "GL_ARB_*|GL_EXT_*|GL_OES_*|GL extension*|OpenGL extension*|Framebuffer Object extension|QOpenGLShader*|GLSL|shader program|vertex shader|fragment shader", .with = FAILS, .unless = NOT_A_FAILURE}},
 	 .meaning = "The context is older than the program expects, or is OpenGL ES. It may be indirect GLX (unset LIBGL_ALWAYS_INDIRECT), a virtual machine's or a software driver in place of the GPU's. " REMOTE_DISPLAY ". If making the context failed earlier, every extension and shader fails too. A shader's log says whether its own source is at fault."},
@@ -548,71 +527,6 @@ const struct message messages[] = {
 	 .signs = {{.any = "no usable GPU*|No usable mining device*|no compute device*|no suitable adapter*|no suitable graphics|no compatible graphics|no hardware adapter*|no available GPU*|no GPU available|no GPUs available|no valid GPU*|Failed to find a GPU|Failed to find GPU*|unable to find a GPU|unable to find any GPU*|no supported GPU*|no suitable GPU*|no compatible GPU*|no visible GPU*|no GPU found|no CUDA interop capable|no GPUs found|no GPU detected|no GPU device*|GPU not found|invalid GPU device|could not find a GPU|could not find any GPU*|not available for rendering|no rendering device*|no graphics device*|No devices were found"}, {.any = "graphics driver*|graphics device|graphics adapter|video card driver*|GPU driver*|NVIDIA driver*|render engine|rendering engine|rendering system|rendering backend|graphics system|graphics backend|3D engine|create renderer|initialize renderer|offscreen render*|headless render*|window rendering", .with = FAILS, .unless = NOT_A_FAILURE}},
 	 .meaning = "The container or job was given no GPU, its nodes may not be opened, or the driver for the API that the program uses is not installed or registered. A working nvidia-smi shows only that the kernel module and NVML work."},
 };
-
-const size_t message_count = COUNT(messages);
-
-const struct message_api message_apis[] = {
-	[CODES_EGL] = {"EGL", "EGL_", EGL_CALLS "|EGL|EGL_*|*_egl|*_egl_*|libEGL|EGLError|EGLDisplay|EGLContext|QEGL*|vtkEGL*|glutin", RENDER},
-	[CODES_GL] = {"GL", "GL_", "GL|OpenGL|GLES|WebGL|GLError|glGetError|glCheck*|framebuffer|FBO", TRACE},
-	[CODES_CL] = {"OpenCL", "CL_", CL_CALLS "|*OpenCL*|CL|CL_*|ClError|ocl|clinfo|PoCL", COMPUTE},
-	[CODES_CUDA] = {"CUDA", "CUDA_ERROR_", CUDA_CALLS "|CUDA error*|CUDA failure|CUDA runtime|CUDA driver|CUDA init*|CUDA call|CUDA status|CUresult|cudaError*|CUDA_ERROR*|pycuda", GPU},
-	[CODES_VULKAN] = {"Vulkan", "VK_ERROR_", VULKAN_CALLS "|*Vulkan*|vk|VK_*|VkResult|VkError|vulkano", VULKAN},
-};
-
-const size_t message_api_count = COUNT(message_apis);
-
-static const struct message_code message_codes[] = {
-	{"EGL_NOT_INITIALIZED", "EGL is not or could not be initialized|EGL is not initialized, or could not be initialized", NULL},
-	{"EGL_BAD_ACCESS", "EGL cannot access a requested resource", NULL},
-	{"EGL_BAD_ALLOC", "EGL failed to allocate resources", NULL},
-	{"EGL_BAD_MATCH", "EGL: Failed to create context: Arguments are inconsistent", TRACE},
-	{"EGL_BAD_ATTRIBUTE", NULL, TRACE},
-	{"EGL_BAD_CONFIG", NULL, TRACE},
-	{"EGL_BAD_CONTEXT", NULL, TRACE},
-	{"EGL_BAD_NATIVE_WINDOW", NULL, TRACE},
-	{"EGL_BAD_SURFACE", NULL, TRACE},
-	{"GL_INVALID_ENUM", "invalid enumerant", NULL},
-	{"GL_OUT_OF_MEMORY", NULL, GPU},
-	{"GL_FRAMEBUFFER_UNSUPPORTED", NULL, GPU},
-	{"CL_BUILD_PROGRAM_FAILURE", "BUILD_PROGRAM_FAILURE", NULL},
-	{"CL_MEM_OBJECT_ALLOCATION_FAILURE", "MEM_OBJECT_ALLOCATION_FAILURE", NULL},
-	{"CL_INVALID_OPERATION", NULL, INTEROP},
-	{"CL_INVALID_GL_OBJECT", NULL, INTEROP},
-	{"CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR", NULL, INTEROP},
-	{"CL_INVALID_EGL_OBJECT_KHR", NULL, INTEROP},
-	{"CL_INVALID_PROPERTY", NULL, INTEROP},
-	{"CUDA_ERROR_OUT_OF_MEMORY", "cudaErrorMemoryAllocation|CUDA out of memory", NULL},
-	{"CUDA_ERROR_NOT_INITIALIZED", "cudaErrorInitializationError|CUDA error: initialization error|cuInit failed: initialization error", TRACE},
-	{"CUDA_ERROR_STUB_LIBRARY", "CUDA driver is a stub library", NULL},
-	{"cudaErrorInsufficientDriver", "CUDA driver version is insufficient|CUDA_ERROR_INSUFFICIENT_DRIVER", NULL},
-	{"CUDA_ERROR_DEVICE_UNAVAILABLE", "cudaErrorDevicesUnavailable|CUDA-capable device(s) is/are busy or unavailable|CUDA-capable devices are busy or unavailable", NULL},
-	{"CUDA_ERROR_NO_DEVICE", "no CUDA-capable device|No CUDA GPUs are available", NULL},
-	{"CUDA_ERROR_INVALID_DEVICE", "invalid device ordinal", DEVICES},
-	{"CUDA_ERROR_INVALID_IMAGE", "cudaErrorInvalidKernelImage|device kernel image is invalid", NULL},
-	{"CUDA_ERROR_INVALID_CONTEXT", "cudaErrorDeviceUninitialized", TRACE},
-	{"CUDA_ERROR_MAP_FAILED", "cudaErrorMapBufferObjectFailed|mapping of buffer object failed", TRACE},
-	{"CUDA_ERROR_NO_BINARY_FOR_GPU", "cudaErrorNoKernelImageForDevice|no kernel image is available for execution", DEVICES},
-	{"CUDA_ERROR_ECC_UNCORRECTABLE", "uncorrectable ECC error encountered", NULL},
-	{"CUDA_ERROR_INVALID_GRAPHICS_CONTEXT", "invalid OpenGL or DirectX context", NULL},
-	{"CUDA_ERROR_JIT_COMPILER_NOT_FOUND", "PTX JIT compiler library not found", NULL},
-	{"CUDA_ERROR_UNSUPPORTED_PTX_VERSION", "PTX was compiled with an unsupported toolchain", NULL},
-	{"CUDA_ERROR_OPERATING_SYSTEM", "OS call failed or operation not supported on this OS", NULL},
-	{"CUDA_ERROR_NOT_FOUND", "cudaErrorSymbolNotFound|named symbol not found", NULL},
-	{"CUDA_ERROR_ILLEGAL_ADDRESS", "an illegal memory access was encountered", NULL},
-	{"CUDA_ERROR_SYSTEM_NOT_READY", "802: system not yet initialized|CUDA error: system not yet initialized", NULL},
-	{"CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", "unsupported display driver / cuda driver combination", NULL},
-	{"CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE", "forward compatibility was attempted on non supported HW", NULL},
-	{"CUDA_ERROR_MPS_CONNECTION_FAILED", "MPS client failed to connect", NULL},
-	{"CUDA_ERROR_UNKNOWN", "CUDA unknown error|CUDA error: unknown error|cuInit failed: unknown error", NULL},
-};
 /* clang-format on */
 
-const struct message_code *message_code_find(const struct code *code)
-{
-	for (size_t i = 0; i < COUNT(message_codes); i++) {
-		if (text_is(message_codes[i].name, code->name)) {
-			return &message_codes[i];
-		}
-	}
-	return NULL;
-}
+const size_t message_count = COUNT(messages);

@@ -36,7 +36,7 @@ each_line() {
 	same "$(grep -oP '\.title = "\K[^"]+' "$table" | sort)" "$(grep -v '^#' "$LINES_DIR/messages" | sed 's/ | .*//' | sort -u)"
 	while read -r name; do
 		same "$(names "$name")" "$name"
-	done < <(grep -oP '(\.code = |^\t\{)"\K\w+' "$table")
+	done < <(grep -ohP '(\.code = |^\t\{)"\K\w+' "$table" "$ROOT/src/quirks/message-codes.c")
 }
 
 @test "codes are found as C, C++, Python and Rust print them" {
