@@ -78,6 +78,11 @@ void *glx_open_display(void)
 {
 	const char *name = text_or(getenv("DISPLAY"), "");
 	void *display = GLX_CALL(XOpenDisplay, NULL);
+	/* A server resets when its last client leaves, and drops a connection that it has just
+	 * taken. */
+	if (!display && *name) {
+		display = GLX_CALL(XOpenDisplay, NULL);
+	}
 	glx_end(display, *name ? text_format("no X server lets this process in at %s", name)
 			       : "DISPLAY is not set");
 	return display;

@@ -69,3 +69,22 @@ load helpers
 	kill -CONT "$server"
 	first no-x-server "does not answer"
 }
+
+@test "a connection that the X server drops, as it does while it resets, is no fault" {
+	# The first connect is given a socket whose other end has closed.
+	code='#include <sys/socket.h>
+		#include <sys/syscall.h>
+		#include <unistd.h>
+		int connect(int fd, const struct sockaddr *to, socklen_t size) {
+			static int calls;
+			int ends[2];
+			if (calls++ || socketpair(AF_UNIX, SOCK_STREAM, 0, ends)) return syscall(SYS_connect, fd, to, size);
+			shutdown(ends[1], SHUT_WR);
+			return dup2(ends[0], fd) < 0;
+		}' library "$T/lib/libdrop.so"
+	user=(xvfb-run -a env "LD_PRELOAD=$T/lib/libdrop.so")
+	run inside glxinfo -B
+	says "unable to open display"
+	doctor --require glx
+	exits 0
+}
