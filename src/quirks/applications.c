@@ -5,10 +5,11 @@ const struct backend_switch backend_switches[] = {
 	/* mujoco/gl_context.py. Unset, it takes GLFW. */
 	{"MUJOCO_GL", "MuJoCo and dm_control",
 	 {"egl", "osmesa", "glfw glx enable enabled on true 1", "off disable disabled false 0"},
-	 "egl", "PYOPENGL_PLATFORM"},
+	 .if_unset = "egl", .partner = "PYOPENGL_PLATFORM"},
 	/* OpenGL/platform/__init__.py, and pyrender/offscreen.py. MuJoCo refuses a value unlike its own. */
 	{"PYOPENGL_PLATFORM", "PyOpenGL and pyrender",
-	 {"egl", "osmesa", "glx x11 wayland xwayland linux linux2 posix", "nt darwin"}, "egl", "MUJOCO_GL"},
+	 {"egl", "osmesa", "glx x11 wayland xwayland linux linux2 posix", "nt darwin"},
+	 .if_unset = "egl", .partner = "MUJOCO_GL", .is_exact = true},
 	/* gst-libs/gst/gl/gstgldisplay.c. */
 	{"GST_GL_WINDOW", "GStreamer", {"egl-device", NULL, "x11* wayland*", "*"}, .if_unset = "egl-device"},
 	{"GST_GL_PLATFORM", "GStreamer", .values = {"egl", NULL, "glx*", "*"}},
@@ -47,11 +48,18 @@ const struct application applications[] = {
 };
 /* clang-format on */
 
+static bool chooses(const struct backend_switch *row, const char *value, enum backend backend)
+{
+	if (row->is_exact) {
+		return text_matches(value, row->values[backend]);
+	}
+	return text_matches_any_case(text_trim(value), row->values[backend]);
+}
+
 enum backend backend_chosen(const struct backend_switch *row, const char *value)
 {
 	enum backend backend = 0;
-	while (backend < BACKEND_INVALID &&
-	       !text_matches_any_case(text_trim(value), row->values[backend])) {
+	while (backend < BACKEND_INVALID && !chooses(row, value, backend)) {
 		backend++;
 	}
 	return backend;

@@ -20,6 +20,7 @@ struct backend_switch {
 		*if_unset; /* what it should be where no display works, if it must be set at all */
 	/* A variable with which it must agree, wherever either chooses EGL or OSMesa. */
 	const char *partner;
+	bool is_exact; /* its programs take no other case, and no space around the value */
 };
 
 /* Ends with a row that has no variable. */

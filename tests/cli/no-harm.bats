@@ -113,6 +113,14 @@ on_a_host() {
 	has backend-unusable warning
 }
 
+@test "a value's case matters where the program's own comparison is exact" {
+	PYOPENGL_PLATFORM=EGL run --separate-stderr egldoctor exec -- printenv PYOPENGL_PLATFORM
+	[ "$output" = egl ]
+	says "PYOPENGL_PLATFORM"
+	MUJOCO_GL=EGL run --separate-stderr egldoctor exec -- printenv MUJOCO_GL
+	[ "$output" = EGL ]
+}
+
 @test "exec never leaves MPS" {
 	fake_cl "gpu uuid=1" "on clCreateContext do=error if=CUDA_MPS_PIPE_DIRECTORY"
 	CUDA_MPS_PIPE_DIRECTORY=/mps run egldoctor exec --require compute -- touch ran
